@@ -1,0 +1,39 @@
+"""The terminal: results go to standard output, progress and remarks to standard error."""
+
+from collections.abc import Sequence
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.table import Table
+
+# Markup is off because messages quote users' text, in which "[doge]" is an emoticon.
+_console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def say(message: str) -> None:
+    _console.print(message)
+
+
+def print_table(names: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    table = Table(*names, box=box.SIMPLE_HEAD)
+    for column in table.columns:
+        column.overflow = "fold"  # A narrow terminal must not cut digits off.
+    for row in rows:
+        table.add_row(*row)
+    results = Console(markup=False, emoji=False, highlight=False)
+    if not results.is_terminal:
+        results.width = 200
+    results.print(table)
+
+
+def progress_bar(visible: bool) -> Progress:
+    """A bar that vanishes when done, and never shows in a log file."""
+    return Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TimeElapsedColumn(),
+        console=_console,
+        transient=True,
+        disable=not (visible and (_console.is_terminal or _console.is_jupyter)),
+    )
