@@ -1,0 +1,43 @@
+"""Labelled texts."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sentiment_zoo.data.labels import LabelSet, as_label_rows
+from sentiment_zoo.data.splits import hold_out
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Texts and their labels. `a + b` pools two."""
+
+    texts: list[str]
+    labels: list[Any]
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __add__(self, other: "Dataset") -> "Dataset":
+        return Dataset(self.texts + other.texts, self.labels + other.labels)
+
+    def where(self, chosen: Any) -> "Dataset":
+        """The rows that a boolean mask marks."""
+        rows = np.flatnonzero(chosen)
+        return Dataset([self.texts[row] for row in rows], [self.labels[row] for row in rows])
+
+    def split(
+        self, fraction: float, seed: int, keep_repeats_together: bool = True
+    ) -> tuple["Dataset", "Dataset"]:
+        """The remaining rows, and a stratified random `fraction` of them."""
+        rows, form = as_label_rows(self.labels)
+        groups = self.texts if keep_repeats_together else None
+        held = hold_out(LabelSet.of(rows, form).encode(rows), fraction, seed, groups)
+        return self.where(~held), self.where(held)
+
+    def sha256(self) -> str:
+        content = json.dumps([self.texts, self.labels], default=str)
+        return hashlib.sha256(content.encode()).hexdigest()

@@ -1,0 +1,151 @@
+"""Users' labels, of any type, to and from the target matrix that models learn."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from sentiment_zoo.data.texts import is_missing
+from sentiment_zoo.errors import InputError
+
+MAX_CLASSES = 1_000
+MULTI_LABEL_THRESHOLD = 0.5
+
+# One label a row; a list of labels a row; or a row of zeros and ones.
+LabelForm = Literal["single", "lists", "indicators"]
+
+_NUMBER = re.compile(r"[+-]?(0|[1-9]\d{0,17})(\.\d{1,17})?", re.ASCII)
+
+
+def label_key(label: Any) -> Hashable:
+    """What spellings of one label share: `1`, `"1"` and `"1.0"`, or `"Good "` and `"good"`."""
+    spelling = str(label).strip().casefold()
+    return Decimal(spelling) if _NUMBER.fullmatch(spelling) else spelling
+
+
+def as_label_rows(labels: Any) -> tuple[list[list[Any]], LabelForm]:
+    """Each row's labels as a list, empty where a label is missing, and the form they came in."""
+    if isinstance(labels, str) or not np.iterable(labels):
+        raise InputError(f"Expected one label per text, but got a {type(labels).__name__}.")
+    if hasattr(labels, "toarray"):
+        labels = labels.toarray()
+    if getattr(labels, "ndim", 1) == 2:
+        labels = np.asarray(labels).tolist()
+    rows = list(labels)
+    several = [isinstance(row, list | tuple | set | frozenset | np.ndarray) for row in rows]
+    rows = [list(row) if many else [row] for row, many in zip(rows, several, strict=True)]
+    widths = {len(row) for row in rows}
+    if len(widths) == 1 and min(widths) > 1 and _only_flags(rows):
+        return [np.flatnonzero(row).tolist() for row in rows], "indicators"
+    form: LabelForm = "single" if widths <= {1} else "lists"
+    return [[label for label in row if not is_missing(label)] for row in rows], form
+
+
+def _only_flags(rows: list[list[Any]]) -> bool:
+    return all(not is_missing(value) and value in (0, 1) for row in rows for value in row)
+
+
+@dataclass(frozen=True)
+class LabelSet:
+    """The classes of one task, in the order of a model's outputs."""
+
+    classes: np.ndarray
+    form: LabelForm = "single"
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[Any]], form: LabelForm) -> Self:
+        """The classes in these rows, sorted, each under its most common spelling."""
+        found = _distinct(rows)
+        if len(found) < 2:
+            raise InputError(f"Training needs at least two classes, but found only {found}.")
+        return cls(class_array(_sorted(found)), form)
+
+    def including(self, rows: Sequence[Sequence[Any]]) -> Self:
+        """These classes, followed by any others in the rows."""
+        others = [label for label in _distinct(rows) if label_key(label) not in self._columns]
+        return type(self)(class_array([*self.classes, *others]), self.form)
+
+    @property
+    def multi_label(self) -> bool:
+        return self.form != "single"
+
+    @property
+    def names(self) -> list[str]:
+        return [str(label) for label in self.classes]
+
+    @cached_property
+    def _columns(self) -> dict[Hashable, int]:
+        return {label_key(label): column for column, label in enumerate(self.classes)}
+
+    def encode(self, rows: Sequence[Iterable[Any]]) -> np.ndarray:
+        """A float matrix with a one for each of a row's labels."""
+        targets = np.zeros((len(rows), len(self.classes)), np.float32)
+        for target, row in zip(targets, rows, strict=True):
+            for label in row:
+                column = self._columns.get(label_key(label))
+                if column is None:
+                    raise InputError(
+                        f"The label {str(label)!r} is not among the model's classes {self.names}."
+                    )
+                target[column] = 1
+        return targets
+
+    def choose(self, probabilities: np.ndarray) -> np.ndarray:
+        """A boolean matrix that marks each row's predicted classes."""
+        if self.multi_label:
+            return probabilities > MULTI_LABEL_THRESHOLD
+        return np.arange(len(self.classes)) == probabilities.argmax(axis=1, keepdims=True)
+
+    def matches(self, probabilities: np.ndarray, labels: Any) -> np.ndarray:
+        """Whether each row's prediction is exactly its labels. One never seen is always missed."""
+        rows, _ = as_label_rows(labels)
+        if len(rows) != len(probabilities):
+            raise InputError(f"Got {len(probabilities):,} texts but {len(rows):,} labels.")
+        predicted = (self.classes[chosen] for chosen in self.choose(probabilities))
+        return np.array(
+            [
+                set(map(label_key, a)) == set(map(label_key, b))
+                for a, b in zip(predicted, rows, strict=True)
+            ]
+        )
+
+    def decode(self, probabilities: np.ndarray) -> np.ndarray:
+        """Predicted labels, in the form in which the training labels came."""
+        if self.form == "single":
+            return self.classes[probabilities.argmax(axis=1)]
+        chosen = self.choose(probabilities)
+        if self.form == "indicators":
+            return chosen.astype(int)
+        return np.fromiter((self.classes[row].tolist() for row in chosen), object, len(chosen))
+
+
+def _distinct(rows: Sequence[Sequence[Any]]) -> list[Any]:
+    spellings: dict[Hashable, Any] = {}
+    for label, _ in Counter(label for row in rows for label in row).most_common():
+        spellings.setdefault(label_key(label), label.strip() if isinstance(label, str) else label)
+    if len(spellings) > MAX_CLASSES:
+        raise InputError(
+            f"Found {len(spellings):,} different labels; the limit is {MAX_CLASSES:,}. "
+            "Are these the labels, and not ids or texts?"
+        )
+    return list(spellings.values())
+
+
+def class_array(classes: Sequence[Any]) -> np.ndarray:
+    """An array that keeps each label's type: NumPy would turn `[1, "a"]` into two strings."""
+    plain = [label.item() if isinstance(label, np.generic) else label for label in classes]
+    if {type(label) for label in plain} in ({str}, {int}, {float}, {bool}):
+        return np.array(plain)
+    return np.fromiter(plain, object, len(plain))
+
+
+def _sorted(labels: list[Any]) -> list[Any]:
+    try:
+        return sorted(labels)
+    except TypeError:
+        return sorted(labels, key=str)

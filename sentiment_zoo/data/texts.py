@@ -1,0 +1,60 @@
+"""Whatever a caller passes as texts, checked and turned into a list of strings."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from charset_normalizer import from_bytes
+
+from sentiment_zoo.errors import InputError
+
+MAX_CHARACTERS = 200_000
+
+
+def is_missing(value: Any) -> bool:
+    """True for None, NaN, pandas' NA and blank strings."""
+    if isinstance(value, str):
+        return not value.strip()
+    return pd.api.types.is_scalar(value) and bool(pd.isna(value))
+
+
+def as_texts(texts: Any) -> list[str]:
+    """One string per row. A bare string is one text, and a missing value is an empty one."""
+    if isinstance(texts, str | bytes) or texts is None:
+        texts = [texts]
+    if getattr(texts, "ndim", 1) == 2 and texts.shape[1] == 1:
+        texts = np.asarray(texts)[:, 0]
+    if getattr(texts, "ndim", 1) != 1 or isinstance(texts, Mapping) or not np.iterable(texts):
+        raise InputError(
+            f"Expected a list or one column of texts, but got a {type(texts).__name__}"
+            + (f" of shape {texts.shape}." if hasattr(texts, "shape") else ".")
+        )
+    return [_as_text(value, position) for position, value in enumerate(texts, 1)]
+
+
+def _as_text(value: Any, position: int) -> str:
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
+    elif not isinstance(value, str):
+        if not pd.api.types.is_scalar(value):
+            raise InputError(f"Text {position} is a {type(value).__name__}; expected a string.")
+        value = "" if is_missing(value) else str(value)
+    if len(value) > MAX_CHARACTERS:
+        raise InputError(
+            f"Text {position} has {len(value):,} characters; the limit is {MAX_CHARACTERS:,}."
+        )
+    return value
+
+
+def read_text_file(path: Path) -> str:
+    """A file's text, from any of the encodings in which Chinese is commonly saved."""
+    match = from_bytes(
+        path.read_bytes(),
+        cp_isolation=["utf_8", "gb18030", "cp950", "utf_16"],
+        threshold=1.0,  # Reviews full of symbols and emoji are still text.
+    ).best()
+    if match is None:
+        raise InputError(f"{path} is not text in UTF-8, GBK, Big5 or UTF-16. Save it as UTF-8.")
+    return str(match).removeprefix("\ufeff")

@@ -1,0 +1,82 @@
+"""Tables written so that they open correctly in Excel, and so that text stays text."""
+
+import csv
+import json
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TextIO
+
+from sentiment_zoo.atomic import replacing_file
+from sentiment_zoo.errors import InputError
+
+Row = Sequence[str | float]
+
+_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
+_FORMULA = re.compile(r"[\t\r]|\s*[=+@-]")
+_NUMBER = re.compile(r"[+-]?\d*\.?\d+([eE][+-]?\d+)?")
+_EXCEL_MAX_ROWS, _EXCEL_MAX_CELL = 1_048_576, 32_767
+
+
+def check_table_format(path: Path) -> None:
+    if path.suffix.lower() not in _SUFFIXES:
+        raise InputError(f"Cannot write {path}: its name must end in {', '.join(_SUFFIXES)}.")
+
+
+def write_table(path: Path, names: Sequence[str], rows: Sequence[Row]) -> None:
+    check_table_format(path)
+    suffix = path.suffix.lower()
+    with replacing_file(path) as draft:
+        if suffix == ".xlsx":
+            _write_workbook(draft, [names, *rows])
+            return
+        # Without the byte-order mark, Chinese Excel reads a CSV as GBK.
+        encoding = "utf-8" if suffix == ".jsonl" else "utf-8-sig"
+        with draft.open("w", encoding=encoding, errors="replace", newline="") as file:
+            if suffix == ".jsonl":
+                write_json_lines(file, names, rows)
+            else:
+                write_delimited(file, [names, *rows], "\t" if suffix == ".tsv" else ",")
+
+
+def write_delimited(
+    file: TextIO, rows: Iterable[Row], delimiter: str = ",", line_end: str = "\r\n"
+) -> None:
+    writer = csv.writer(file, delimiter=delimiter, lineterminator=line_end)
+    writer.writerows(map(as_inert_cell, row) for row in rows)
+
+
+def write_json_lines(file: TextIO, names: Sequence[str], rows: Iterable[Row]) -> None:
+    for row in rows:
+        print(json.dumps(dict(zip(names, row, strict=True)), ensure_ascii=False), file=file)
+
+
+def as_inert_cell(cell: str | float) -> str | float:
+    """An apostrophe in front stops a spreadsheet from running a text as a formula."""
+    is_formula = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
+    return f"'{cell}" if is_formula else cell
+
+
+def _write_workbook(path: Path, rows: Sequence[Row]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    longest = max(len(str(cell)) for row in rows for cell in row)
+    if len(rows) > _EXCEL_MAX_ROWS or longest > _EXCEL_MAX_CELL:
+        raise InputError(
+            f"A workbook holds {_EXCEL_MAX_ROWS:,} rows and {_EXCEL_MAX_CELL:,} characters a cell, "
+            "and this table is larger. Write a .csv file."
+        )
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet()
+
+    def text_cell(text: str) -> object:
+        writable = ILLEGAL_CHARACTERS_RE.sub(" ", text).encode(errors="replace").decode()
+        cell = WriteOnlyCell(sheet, writable)
+        cell.data_type = "s"  # or openpyxl would make a formula of "=..."
+        return cell
+
+    for row in rows:
+        sheet.append([text_cell(cell) if isinstance(cell, str) else cell for cell in row])
+    workbook.save(path)
