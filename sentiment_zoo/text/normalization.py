@@ -1,0 +1,98 @@
+"""Normalisation that keeps every character in its place, so that offsets need no mapping."""
+
+import functools
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+import opencc
+import tensorflow as tf
+
+from sentiment_zoo.data.texts import MAX_CHARACTERS
+from sentiment_zoo.text.flat import END, SPACE, find_matches, positions_within, put
+
+# Past the last plane of Han characters lie only tags and private use: all are read as spaces.
+CODE_POINTS = 0x32400
+LINK = ord("🔗")
+
+_NAME = r"[a-z0-9_\x{4e00}-\x{9fff}-]"
+_URL = r"(?:https?://|www\.)[a-z0-9._~:/?#@&=%+$*-]+"
+_MENTION = rf"@(?:{_NAME}{{1,15}}|[a-z0-9_-]{{1,30}})[ :\n]"
+_EMOTICON = rf"\[{_NAME}{{1,8}}\]"
+
+
+class Normalized(NamedTuple):
+    codes: tf.Tensor  # every text's code points, each text closed by `END`
+    row_splits: tf.Tensor  # where each text starts in `codes`, and where the last one ends
+    inside_emoticons: tf.Tensor  # positions at which no token may begin
+
+
+@functools.cache
+def character_folding() -> np.ndarray:
+    """What each code point is read as: half width, lower case, simplified; blanks as a space."""
+    characters = [_fold(chr(code)) for code in range(CODE_POINTS)]
+    han = [code for code, folded in enumerate(characters) if unicodedata.category(folded) == "Lo"]
+    # One a line, so that no phrase rule sees a neighbour.
+    simplified = opencc.OpenCC("t2s").convert("\n".join(characters[code] for code in han))
+    for code, character in zip(han, simplified.split("\n"), strict=True):
+        characters[code] = character
+    return np.array([*map(ord, characters[:-1]), SPACE], np.int32)
+
+
+def _fold(character: str) -> str:
+    variation_selector = "\ufe00" <= character <= "\ufe0f"
+    if variation_selector or unicodedata.category(character) in {
+        "Cc",
+        "Cf",
+        "Cs",
+        "Zs",
+        "Zl",
+        "Zp",
+    }:
+        return " "
+    folded = unicodedata.normalize("NFKC", character).lower()
+    return folded if len(folded) == 1 else character
+
+
+@functools.cache
+def _folding_table() -> dict[int, int]:
+    folding = character_folding()
+    changed = np.flatnonzero(folding != np.arange(CODE_POINTS))
+    return dict(zip(changed.tolist(), folding[changed].tolist(), strict=True))
+
+
+def fold(text: str) -> str:
+    """A dictionary or lexicon entry, spelled as it will be in normalised text."""
+    return text.translate(_folding_table())
+
+
+def normalize(texts: tf.Tensor, folding: tf.Tensor) -> Normalized:
+    """Decode and fold a batch of strings, and shrink each URL and @mention to one sign."""
+    with tf.control_dependencies([_assert_within_limit(texts)]):
+        row_splits, codes = tf.raw_ops.UnicodeDecode(
+            input=texts + chr(END), input_encoding="UTF-8", errors="replace", Tsplits=tf.int32
+        )
+    codes = tf.gather(folding, tf.minimum(codes, CODE_POINTS - 1))
+    codes = put(codes, row_splits[1:] - 1, END)
+
+    starts, ends = find_matches(codes, f"{_URL}|{_MENTION}|{_EMOTICON}")
+    first = tf.gather(codes, starts)
+    emoticon, mention = first == ord("["), first == ord("@")
+    closes_text = tf.gather(codes, ends - 1) == END
+    opens_text = tf.gather(codes, (starts - 1) % tf.size(codes)) == END
+    # "@客服态度很差" is a complaint, not a name: a mention is never a whole text.
+    kept = emoticon | (opens_text & closes_text)
+
+    rest = starts + 1
+    blanked = positions_within(rest, tf.where(kept, rest, ends - tf.cast(closes_text, tf.int32)))
+    codes = put(put(codes, blanked, SPACE), starts, tf.where(emoticon | mention, first, LINK))
+    return Normalized(codes, row_splits, positions_within(rest, tf.where(emoticon, ends, rest)))
+
+
+def _assert_within_limit(texts: tf.Tensor) -> tf.Operation:
+    # Bytes count too, because invalid UTF-8 can hold any number of them and no character.
+    lengths = tf.maximum(tf.strings.length(texts, "UTF8_CHAR"), tf.strings.length(texts) // 4)
+    return tf.Assert(
+        tf.reduce_all(lengths <= MAX_CHARACTERS),
+        [f"A text is longer than the limit of {MAX_CHARACTERS:,} characters."],
+    )

@@ -1,0 +1,47 @@
+"""Everything that the text path looks up, and its form on disk."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from sentiment_zoo.text.dictionary import Dictionary
+from sentiment_zoo.text.lexicon import Lexicon
+
+PADDING_ID, UNKNOWN_ID, FIRST_ID = range(3)
+
+
+@dataclass(frozen=True, eq=False)
+class TextTables:
+    """Stored with a model, so that upgrading jieba or OpenCC cannot change its predictions."""
+
+    folding: np.ndarray
+    dictionary: Dictionary | None = None
+    words: tuple[str, ...] = ()  # in the order of their ids, from `FIRST_ID`
+    characters: str = ""
+    lexicon: Lexicon | None = None
+
+    def write(self, path: Path) -> None:
+        lexicon = self.lexicon and asdict(self.lexicon)
+        strings = {"words": self.words, "characters": self.characters, "lexicon": lexicon}
+        np.savez_compressed(
+            path,
+            strings=np.frombuffer(json.dumps(strings).encode(), np.uint8),
+            folding_shifts=self.folding - np.arange(len(self.folding), dtype=np.int32),
+            **(vars(self.dictionary) if self.dictionary else {}),
+        )
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        with np.load(path, allow_pickle=False) as file:
+            arrays = dict(file)
+        strings, shifts = json.loads(arrays.pop("strings").tobytes()), arrays.pop("folding_shifts")
+        return cls(
+            folding=shifts + np.arange(len(shifts), dtype=np.int32),
+            dictionary=Dictionary(**arrays) if arrays else None,
+            words=tuple(strings["words"]),
+            characters=strings["characters"],
+            lexicon=strings["lexicon"] and Lexicon(**strings["lexicon"]),
+        )
