@@ -1,0 +1,31 @@
+"""Serialisable, mask-aware Keras layers. They work in any Keras model on TensorFlow."""
+
+from sentiment_zoo.layers.attention_pooling import AttentionPooling
+from sentiment_zoo.layers.bag_of_ngrams import BagOfNgrams
+from sentiment_zoo.layers.dynamic_k_max_pooling import DynamicKMaxPooling
+from sentiment_zoo.layers.extended_features import ExtendedFeatures
+from sentiment_zoo.layers.hashed_bigram_embedding import HashedBigramEmbedding
+from sentiment_zoo.layers.lexicon_score import LexiconScore
+from sentiment_zoo.layers.masked_max_pooling import MaskedMaxPooling
+from sentiment_zoo.layers.recurrent import Recurrent
+from sentiment_zoo.layers.region_conv import RegionConv
+from sentiment_zoo.layers.sentiment_attention import SentimentAttention
+from sentiment_zoo.layers.token_embedding import TokenEmbedding
+from sentiment_zoo.layers.word_cpos_embedding import WordCPOSEmbedding
+from sentiment_zoo.layers.word_embedding_conv import WordEmbeddingConv
+
+__all__ = [
+    "AttentionPooling",
+    "BagOfNgrams",
+    "DynamicKMaxPooling",
+    "ExtendedFeatures",
+    "HashedBigramEmbedding",
+    "LexiconScore",
+    "MaskedMaxPooling",
+    "Recurrent",
+    "RegionConv",
+    "SentimentAttention",
+    "TokenEmbedding",
+    "WordCPOSEmbedding",
+    "WordEmbeddingConv",
+]
