@@ -1,0 +1,37 @@
+"""One short factory function per architecture, and the registry that names them."""
+
+from sentiment_zoo.models.baselines import bow_svm, lexicon, tfidf_svm, word2vec_svm
+from sentiment_zoo.models.convolutional import cnn, separable_cnn, text_cnn
+from sentiment_zoo.models.dual_channel import ddccnn
+from sentiment_zoo.models.inputs import TextInputs
+from sentiment_zoo.models.recurrent import bilstm, lstm, rnn
+from sentiment_zoo.models.registry import (
+    Architecture,
+    get_architecture,
+    list_architectures,
+    register,
+)
+from sentiment_zoo.models.rivals import fasttext, jbnn, lscnn, sdnn
+
+__all__ = [
+    "Architecture",
+    "TextInputs",
+    "bilstm",
+    "bow_svm",
+    "cnn",
+    "ddccnn",
+    "fasttext",
+    "get_architecture",
+    "jbnn",
+    "lexicon",
+    "list_architectures",
+    "lscnn",
+    "lstm",
+    "register",
+    "rnn",
+    "sdnn",
+    "separable_cnn",
+    "text_cnn",
+    "tfidf_svm",
+    "word2vec_svm",
+]

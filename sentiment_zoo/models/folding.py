@@ -1,0 +1,79 @@
+"""Merging layers whose work, once training is over, can be done ahead of time."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import keras
+import numpy as np
+
+from sentiment_zoo.layers import RegionConv, TokenEmbedding, WordEmbeddingConv
+
+
+def fold(model: keras.Model) -> keras.Model:
+    """A model for inference with the same outputs. It shares the layers that it leaves alone."""
+    merged: dict[keras.Layer, keras.Layer] = {}
+    absorbed: set[keras.Layer] = set()
+    for first, second in _exclusive_pairs(model):
+        if type(first) is TokenEmbedding and type(second) is WordEmbeddingConv:
+            merged[first] = _table_after_convolution(first, second)
+        elif _is_linear_convolution(first) and _normalizes_channels(second):
+            merged[first] = _convolution_after_normalization(first, second)
+        else:
+            continue
+        absorbed.add(second)
+    if not merged:
+        return model
+
+    def call(layer: keras.Layer, *args: Any, **kwargs: Any) -> Any:
+        return args[0] if layer in absorbed else layer(*args, **kwargs)
+
+    return keras.models.clone_model(
+        model, clone_function=lambda layer: merged.get(layer, layer), call_function=call
+    )
+
+
+def _exclusive_pairs(model: keras.Model) -> Iterator[tuple[keras.Layer, keras.Layer]]:
+    """Layers, each called once, of which the second alone reads the output of the first."""
+    # Keras offers no public view of a layer's calls or of their arguments.
+    calls = [node for nodes in model._nodes_by_depth.values() for node in nodes]
+    call_counts = Counter(node.operation for node in calls)
+    readers = Counter(id(tensor) for node in calls for tensor in node.input_tensors)
+    readers.update(map(id, model.outputs))
+    for node in calls:
+        for tensor in node.input_tensors[:1]:
+            first, second = tensor._keras_history.operation, node.operation
+            if readers[id(tensor)] == call_counts[first] == call_counts[second] == 1:
+                yield first, second
+
+
+def _is_linear_convolution(layer: keras.Layer) -> bool:
+    return type(layer) is RegionConv and layer.activation is keras.activations.linear
+
+
+def _normalizes_channels(layer: keras.Layer) -> bool:
+    return type(layer) is keras.layers.BatchNormalization and layer.axis == -1
+
+
+def _table_after_convolution(
+    embedding: TokenEmbedding, convolution: WordEmbeddingConv
+) -> TokenEmbedding:
+    folded = TokenEmbedding(embedding.id_count, convolution.filters, name=embedding.name)
+    folded.build((None, None))
+    folded.table.assign(convolution(embedding.table.value[None])[0])
+    return folded
+
+
+def _convolution_after_normalization(
+    convolution: RegionConv, normalization: keras.layers.BatchNormalization
+) -> RegionConv:
+    scale = 1 / np.sqrt(normalization.moving_variance.numpy() + normalization.epsilon)
+    if normalization.scale:
+        scale *= normalization.gamma.numpy()
+    kernel, bias = convolution.get_weights()
+    kernel_scale = scale.reshape(kernel.shape[1:]) if convolution.per_channel else scale
+    folded = RegionConv.from_config(convolution.get_config())
+    folded.build((None, None, kernel.shape[1]))
+    folded.kernel.assign(kernel * kernel_scale)
+    folded.bias.assign(normalization(bias[None, None], training=False)[0, 0])
+    return folded

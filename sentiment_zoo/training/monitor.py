@@ -1,0 +1,41 @@
+"""Watching training: a progress bar, a line per epoch, and TensorBoard logs."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import tensorflow as tf
+
+from sentiment_zoo.console import progress_bar, say
+
+
+class Monitor:
+    def __init__(self, name: str, verbose: bool, log_dir: str | Path | None) -> None:
+        self._name = name
+        self._verbose = verbose
+        self._log_dir = log_dir
+        self.history: list[dict[str, float]] = []
+
+    @contextmanager
+    def epoch(self) -> Iterator[Callable[[float], None]]:
+        """Shows a bar, and gives the function that moves it on by a share of the epoch."""
+        with progress_bar(self._verbose) as bar:
+            task = bar.add_task(f"{self._name} epoch {len(self.history) + 1}", total=1)
+            yield lambda share: bar.advance(task, share)
+
+    def record(self, scores: dict[str, float]) -> None:
+        self.history.append(scores)
+        epoch = len(self.history)
+        if self._verbose:
+            line = f"{self._name} epoch {epoch}: loss {scores['loss']:.3f}"
+            if "accuracy" in scores:
+                line += f", validation accuracy {scores['accuracy']:.1%}"
+                line += f", macro-F1 {scores['macro_f1']:.1%}"
+            say(line)
+        if self._log_dir is not None:
+            writer = tf.summary.create_file_writer(str(self._log_dir))
+            with writer.as_default(step=epoch):
+                for name, value in scores.items():
+                    part = "train" if name == "loss" else "validation"
+                    tf.summary.scalar(f"{part}/{name}", value)
+            writer.close()

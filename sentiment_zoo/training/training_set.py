@@ -1,0 +1,98 @@
+"""Labelled rows, split for training, with everything that models can share."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from sentiment_zoo.data.labels import LabelSet, as_label_rows
+from sentiment_zoo.data.splits import hold_out
+from sentiment_zoo.data.texts import as_texts
+from sentiment_zoo.embeddings import WordVectors
+from sentiment_zoo.errors import InputError
+from sentiment_zoo.text import Corpus, TextOptions
+from sentiment_zoo.text.normalization import fold
+
+# Fewer would stop training by chance, so then every row is trained on instead.
+MIN_VALIDATION_ROWS = 10
+
+# A class rarer than this share of the largest is weighted up to it. Full balance would cost
+# accuracy on the mild imbalance that most real data has.
+_MIN_CLASS_SHARE = 1 / 3
+
+
+class Rows(NamedTuple):
+    texts: list[str]
+    targets: np.ndarray
+
+    def where(self, chosen: np.ndarray) -> "Rows":
+        return Rows([self.texts[row] for row in np.flatnonzero(chosen)], self.targets[chosen])
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    """Build it once to train several models on the same split, vocabulary and vectors."""
+
+    labels: LabelSet
+    train: Rows
+    validation: Rows | None
+    corpus: Corpus
+    vectors: WordVectors
+    skipped_rows: int
+
+    @classmethod
+    def prepare(
+        cls,
+        texts: Any,
+        labels: Any,
+        *,
+        seed: int = 0,
+        validation: float | tuple[Any, Any] = 0.1,
+        text_options: TextOptions | None = None,
+    ) -> Self:
+        """`validation` is a share of the rows to hold out, or other `(texts, labels)`."""
+        label_set, train, skipped = _usable_rows(texts, labels)
+        if isinstance(validation, tuple):
+            held_out: Rows | None = _usable_rows(*validation, label_set)[1]
+        elif not 0 <= validation < 1:
+            raise InputError(f"validation_fraction must be from 0 to under 1, not {validation!r}.")
+        else:
+            spellings = ["".join(fold(text).split()) for text in train.texts]
+            held = hold_out(train.targets, validation, seed, groups=spellings)
+            enough = held.sum() >= MIN_VALIDATION_ROWS
+            train, held_out = (train.where(~held), train.where(held)) if enough else (train, None)
+        # Files often come sorted by class, and word2vec favours what it reads first.
+        order = np.random.default_rng(seed).permutation(len(train.texts))
+        train = Rows([train.texts[row] for row in order], train.targets[order])
+        corpus = Corpus(train.texts, text_options)
+        return cls(label_set, train, held_out, corpus, WordVectors(corpus, seed), skipped)
+
+    def row_weights(self, targets: np.ndarray) -> np.ndarray:
+        """How much each row counts, so that a rare class is learned and not ignored."""
+        counts = np.maximum(self.train.targets.sum(axis=0), 1)
+        class_weights = np.maximum(_MIN_CLASS_SHARE * counts.max() / counts, 1)
+        weights = np.maximum((targets * class_weights).max(axis=1), 1)
+        return (weights / weights.mean()).astype(np.float32)
+
+
+def _usable_rows(
+    texts: Any, labels: Any, label_set: LabelSet | None = None
+) -> tuple[LabelSet, Rows, int]:
+    """The classes, the rows that have both a text and a label, and the number that do not."""
+    texts = as_texts(texts)
+    label_rows, form = as_label_rows(labels)
+    if len(texts) != len(label_rows):
+        raise InputError(f"Got {len(texts):,} texts but {len(label_rows):,} labels.")
+    usable = [
+        row
+        for row, text in enumerate(texts)
+        if text.strip() and (label_rows[row] or form != "single")
+    ]
+    if not usable:
+        raise InputError("There is no row with both a text and a label.")
+    label_rows = [label_rows[row] for row in usable]
+    if label_set is None and form == "indicators":
+        label_set = LabelSet(np.arange(np.shape(labels)[1]), form)
+    label_set = label_set or LabelSet.of(label_rows, form)
+    rows = Rows([texts[row] for row in usable], label_set.encode(label_rows))
+    return label_set, rows, len(texts) - len(usable)
