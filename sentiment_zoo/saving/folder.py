@@ -1,0 +1,138 @@
+"""The model folder: a manifest, the network, and the text tables. No pickle and no code.
+
+The two data files are named after their sha256, and the manifest that names them is replaced
+last and in one step. So saving over a model leaves either the old one or the new one, whole.
+"""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import keras
+
+from sentiment_zoo import __version__
+from sentiment_zoo.atomic import DRAFT_PREFIX, draft_folder, publish, replacing_file
+from sentiment_zoo.data.labels import LabelSet, class_array
+from sentiment_zoo.errors import InputError
+from sentiment_zoo.models.scorer import Scorer
+from sentiment_zoo.text import TextPreprocessor
+from sentiment_zoo.text.tables import TextTables
+
+FORMAT = "sentiment-zoo model"
+FORMAT_VERSION = 1
+
+_MANIFEST = "model.json"
+_PART = re.compile(r"(?:network|text)-([0-9a-f]{16})\.(?:keras|npz)")
+
+
+def check_destination(folder: Path) -> None:
+    """Refuse anything but a new folder, an empty one, or a model folder."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise InputError(f"Cannot save a model in {folder}: {nearest} is a file.")
+    names = [path.name for path in folder.iterdir()] if folder.exists() else []
+    leftovers_only = all(_PART.fullmatch(name) or name.startswith(DRAFT_PREFIX) for name in names)
+    if not leftovers_only and not (_MANIFEST in names and any(map(_PART.fullmatch, names))):
+        raise InputError(f"{folder} holds other files and no model. Choose a new or empty folder.")
+
+
+def write_folder(folder: Path, scorer: Scorer, record: dict[str, Any]) -> None:
+    """`record` is whatever else should come back from `read_folder`, as JSON."""
+    check_destination(folder)
+    classes = scorer.labels.classes.tolist()
+    if odd := [label for label in classes if type(label) not in (str, int, float, bool)]:
+        raise InputError(
+            f"Only strings, numbers and booleans can be saved as labels, not {odd[0]!r}."
+        )
+
+    with draft_folder(folder) as drafts:
+        network, text = drafts / "network.keras", drafts / "text.npz"
+        scorer.network.save(network)
+        _load_network(network)  # Better to hear of a Lambda or an unregistered layer now.
+        scorer.preprocessor.tables.write(text)
+        files = {path.stem: f"{path.stem}-{_digest(path)}{path.suffix}" for path in (network, text)}
+        for path in (network, text):
+            publish(path, folder / files[path.stem])
+
+    manifest = {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "saved_by": __version__,
+        "files": files,
+        "classes": classes,
+        "label_form": scorer.labels.form,
+        "objective": scorer.objective,
+        "features": scorer.preprocessor.features,
+        "han_only": scorer.preprocessor.han_only,
+        "record": record,
+    }
+    with replacing_file(folder / _MANIFEST) as draft:
+        draft.write_text(
+            json.dumps(manifest, ensure_ascii=False, indent=2, default=_plain), "utf-8"
+        )
+    for path in folder.iterdir():
+        if _PART.fullmatch(path.name) and path.name not in files.values():
+            path.unlink()
+
+
+def read_folder(folder: Path) -> tuple[Scorer, dict[str, Any]]:
+    if not folder.is_dir():
+        raise InputError(f"There is no model folder at {folder}.")
+    if not (folder / _MANIFEST).is_file():
+        raise InputError(
+            f"{folder} is not a model folder, or is incomplete: it has no {_MANIFEST}."
+        )
+    try:
+        manifest = json.loads((folder / _MANIFEST).read_text("utf-8-sig"))
+        if manifest["format_version"] > FORMAT_VERSION:
+            raise InputError(
+                f"{folder} has format version {manifest['format_version']}, and this sentiment-zoo "
+                f"reads up to {FORMAT_VERSION}. Upgrade sentiment-zoo."
+            )
+        network, text = (_checked(folder, manifest["files"][part]) for part in ("network", "text"))
+        scorer = Scorer(
+            TextPreprocessor(manifest["features"], TextTables.read(text), manifest["han_only"]),
+            _load_network(network),
+            LabelSet(class_array(manifest["classes"]), manifest["label_form"]),
+            manifest["objective"],
+        )
+        if scorer.network.output.shape[-1] != len(scorer.labels.classes):
+            raise InputError(f"{folder} is damaged: {_MANIFEST} lists the wrong number of classes.")
+        return scorer, dict(manifest["record"])
+    except InputError:
+        raise
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{folder} is damaged: {_MANIFEST} cannot be read ({error!r}).") from error
+
+
+def _checked(folder: Path, name: str) -> Path:
+    part = _PART.fullmatch(name)
+    if not part or not (folder / name).is_file():
+        raise InputError(f"{folder} is incomplete: {name} is missing.")
+    if _digest(folder / name) != part[1]:
+        raise InputError(f"{folder} is damaged: {name} does not match its checksum.")
+    return folder / name
+
+
+def _load_network(path: Path) -> keras.Model:
+    try:
+        return keras.saving.load_model(path.absolute(), compile=False, safe_mode=True)
+    except (ValueError, TypeError) as error:
+        cause = re.search(r"Could not locate \w+ '[^']+'|`Lambda`", str(error))
+        raise InputError(
+            f"The network cannot be loaded ({cause[0] if cause else type(error).__name__}). "
+            "A model folder holds no code: use no Lambda layer, and import your own layers, "
+            "registered with keras.saving.register_keras_serializable, before loading."
+        ) from error
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def _plain(value: Any) -> Any:
+    """For JSON: NumPy's numbers as Python's, and anything else, such as a path, as a string."""
+    return value.tolist() if hasattr(value, "tolist") else str(value)

@@ -1,0 +1,175 @@
+import json
+import shutil
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+
+import keras
+import numpy as np
+import pytest
+import tensorflow as tf
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.unknown_fields import UnknownFieldSet
+
+import sentiment_zoo as sz
+from sentiment_zoo.models import registry
+from sentiment_zoo.models.folding import fold
+from tests.samples import ROOT, reviews
+
+TEXTS = reviews(8, seed=3)[0]
+
+
+@pytest.fixture
+def folder(model_folder, tmp_path):
+    return shutil.copytree(model_folder, tmp_path / "model")
+
+
+def edit_manifest(folder, **changes):
+    path = folder / "model.json"
+    path.write_text(json.dumps(json.loads(path.read_text("utf-8")) | changes))
+
+
+def test_a_folder_holds_only_json_and_arrays(folder):
+    assert sorted(path.suffix for path in folder.iterdir()) == [".json", ".keras", ".npz"]
+    with zipfile.ZipFile(next(folder.glob("*.keras"))) as network:
+        assert sorted(network.namelist()) == ["config.json", "metadata.json", "model.weights.h5"]
+
+
+@pytest.mark.parametrize(
+    "saved", sorted((ROOT / "tests/model_folders").glob("*/")), ids=lambda path: path.name
+)
+def test_folders_of_every_released_format_still_open(saved):
+    expected = json.loads((saved / "expected.json").read_text("utf-8"))
+    np.testing.assert_allclose(
+        sz.load(saved).predict_proba(list(expected)), list(expected.values()), atol=1e-5
+    )
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (shutil.rmtree, "no model folder"),
+        (lambda folder: (folder / "model.json").unlink(), "has no model.json"),
+        (lambda folder: (folder / "model.json").write_text("{"), "model.json cannot be read"),
+        (lambda folder: next(folder.glob("*.npz")).unlink(), "npz is missing"),
+        (lambda folder: next(folder.glob("*.keras")).write_bytes(b"PK"), "checksum"),
+        (lambda folder: edit_manifest(folder, format_version=99), "version 99.*Upgrade"),
+        (lambda folder: edit_manifest(folder, classes=["a"]), "number of classes"),
+    ],
+)
+def test_a_damaged_folder_is_explained_in_one_line(folder, damage, message):
+    damage(folder)
+    with pytest.raises(sz.InputError, match=message) as refusal:
+        sz.load(folder)
+    assert "\n" not in str(refusal.value)
+
+
+def test_saving_over_a_model_replaces_it_and_keeps_other_files(trained, folder):
+    (folder / "notes.txt").write_text("mine")
+    trained("bow_svm").save(folder)
+    assert sz.load(folder).arch == "bow_svm"
+    assert sorted(path.suffix for path in folder.iterdir()) == [".json", ".keras", ".npz", ".txt"]
+
+
+@pytest.mark.parametrize("writes_that_succeed", range(3))
+def test_a_failed_save_leaves_the_old_model(trained, folder, monkeypatch, writes_that_succeed):
+    allowed = iter(range(writes_that_succeed))
+
+    def sync(_):
+        if next(allowed, None) is None:
+            raise OSError("No space left on device")
+
+    monkeypatch.setattr("os.fsync", sync)
+    with pytest.raises(OSError, match="No space"):
+        trained("bow_svm").save(folder)
+    np.testing.assert_allclose(
+        sz.load(folder).predict_proba(TEXTS), trained("separable_cnn").predict_proba(TEXTS)
+    )
+
+
+@pytest.mark.parametrize(("method", "name"), [("save", "a"), ("export", "a"), ("export", "1")])
+def test_someone_elses_folder_is_left_alone(trained, tmp_path, method, name):
+    (tmp_path / name).mkdir()
+    (tmp_path / name / "model.json").write_text("thesis")
+    with pytest.raises(sz.InputError, match="Choose"):
+        getattr(trained("bow_svm"), method)(tmp_path / name)
+    assert [path.read_text() for path in (tmp_path / name).iterdir()] == ["thesis"]
+
+
+def test_a_model_that_holds_code_is_not_saved(fit, tmp_path, monkeypatch):
+    monkeypatch.setattr(registry, "_architectures", {})
+
+    @sz.models.register(objective="svm")
+    def with_code(text, classes):
+        total = keras.layers.Lambda(lambda x: x[:, :, 0] @ (x[0, :, :1] * 0 + 1), output_shape=(1,))
+        return text.model(keras.layers.Dense(classes)(total(text.feature("lexicon"))))
+
+    with pytest.raises(sz.InputError, match="Lambda"):
+        fit("with_code").save(tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("arch", "absorbed"),
+    [("separable_cnn", sz.layers.WordEmbeddingConv), ("ddccnn", keras.layers.BatchNormalization)],
+)
+def test_folding_removes_layers_and_keeps_the_logits(trained, arch, absorbed):
+    classifier = trained(arch)
+    block = {name: ids.to_tensor() for name, ids in classifier.preprocessor_.encode(TEXTS).items()}
+    folded = fold(classifier.model_)
+    assert any(isinstance(layer, absorbed) for layer in classifier.model_.layers)
+    assert not any(isinstance(layer, absorbed) for layer in folded.layers)
+    np.testing.assert_allclose(folded(block), classifier.model_(block), atol=1e-4)
+
+
+def test_a_layer_with_a_second_reader_is_not_folded():
+    ids = keras.Input((None,), dtype="int32")
+    vectors = sz.layers.TokenEmbedding(9, 4)(ids)
+    model = keras.Model(ids, vectors + sz.layers.WordEmbeddingConv(4)(vectors))
+    assert fold(model) is model
+
+
+@pytest.fixture(scope="module")
+def export(trained, tmp_path_factory):
+    return trained("separable_cnn").export(tmp_path_factory.mktemp("导出") / "7")
+
+
+def test_the_export_names_its_classes_and_serves_concurrent_callers(trained, export):
+    model = tf.saved_model.load(export)
+    assert model.signatures["classes"]()["classes"].numpy().tolist() == [b"negative", b"positive"]
+
+    def labels(count):
+        served = model.signatures["serving_default"](text=tf.constant(TEXTS[:count], tf.string))
+        return [label.decode() for label in served["label"].numpy()]
+
+    counts = list(range(len(TEXTS))) * 8
+    expected = trained("separable_cnn").predict(TEXTS).tolist()
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(labels, counts)) == [expected[:count] for count in counts]
+
+
+def test_the_warm_up_request_is_a_prediction_log(export):
+    (record,) = tf.data.TFRecordDataset(str(export / "assets.extra/tf_serving_warmup_requests"))
+
+    def field(message, number):
+        fields = UnknownFieldSet(Empty.FromString(message))
+        return next(found.data for found in fields if found.field_number == number)
+
+    request = field(field(record.numpy(), 6), 1)
+    assert field(field(request, 1), 3) == b"serving_default"
+    assert field(field(request, 2), 1) == b"text"
+    assert "好".encode() in tf.io.parse_tensor(field(field(request, 2), 2), tf.string).numpy()
+
+
+def test_exports_take_the_next_version_or_replace_their_own(trained, tmp_path):
+    classifier = trained("lexicon")
+    written = [classifier.export(path) for path in (tmp_path / "3", tmp_path, tmp_path / "3")]
+    assert [path.name for path in written] == ["3", "4", "3"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["3", "4"]
+
+
+def test_an_export_that_disagrees_with_the_model_is_not_written(trained, tmp_path, monkeypatch):
+    monkeypatch.setattr("sentiment_zoo.models.scorer.fold", keras.models.clone_model)  # new weights
+    classifier = trained("separable_cnn")
+    with pytest.raises(sz.InputError, match="Nothing was exported"):
+        classifier.export(tmp_path)
+    assert not list(tmp_path.iterdir())
