@@ -1,0 +1,3 @@
+from sentiment_zoo.cli import main
+
+main()

@@ -1,0 +1,44 @@
+"""The command-line front door."""
+
+import os
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from sentiment_zoo.cli.arguments import build_parser
+from sentiment_zoo.errors import InputError
+
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    arguments = build_parser().parse_args(argv)
+    with plain_errors():
+        from sentiment_zoo.cli import commands  # only now, so that `--help` is instant
+
+        getattr(commands, arguments.command)(arguments)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Show what a user can mend as one line, without a traceback, and exit with status 1."""
+    if hasattr(sys.stdout, "reconfigure"):  # Results are UTF-8 in any locale.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: print(
+                f"Warning: {message}", file=sys.stderr
+            )
+            yield
+        sys.stdout.flush()
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except InputError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(
+            f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}"
+        )
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)

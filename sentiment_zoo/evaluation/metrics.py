@@ -1,0 +1,50 @@
+"""Accuracy, precision, recall and F1, under any number of weightings of the rows at once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sentiment_zoo.data.labels import LabelSet, label_key
+
+METRICS = ("accuracy", "precision", "recall", "f1")
+
+_POSITIVE = {label_key(name) for name in "1 true pos positive 正面 正向 积极 好评".split()}
+
+
+class PerClass(NamedTuple):
+    """Arrays whose last axis is the class. A ratio with nothing to divide by is 0."""
+
+    precision: np.ndarray
+    recall: np.ndarray
+    f1: np.ndarray
+    support: np.ndarray
+
+
+def per_class(truth: np.ndarray, chosen: np.ndarray, weights: np.ndarray) -> PerClass:
+    """`truth` and `chosen` are boolean, `(rows, classes)`; `weights` are `(..., rows)`."""
+    hits, actual, predicted = (weights @ marks for marks in (truth & chosen, truth, chosen))
+
+    def ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+        return np.divide(part, whole, out=np.zeros(part.shape), where=whole > 0)
+
+    return PerClass(
+        ratio(hits, predicted), ratio(hits, actual), ratio(2 * hits, actual + predicted), actual
+    )
+
+
+def summarize(
+    truth: np.ndarray, chosen: np.ndarray, weights: np.ndarray, positive: int | None = None
+) -> dict[str, np.ndarray]:
+    """The four metrics: of the class `positive`, or else averaged over the classes present."""
+    classes = per_class(truth, chosen, weights)
+    columns = np.flatnonzero(truth.any(axis=0)) if positive is None else [positive]
+    accuracy = weights @ (truth == chosen).all(axis=1) / np.maximum(weights.sum(axis=-1), 1)
+    return {"accuracy": accuracy} | {
+        name: getattr(classes, name)[..., columns].mean(axis=-1) for name in METRICS[1:]
+    }
+
+
+def positive_class(labels: LabelSet) -> int | None:
+    """The column of the positive class, if there are two classes and their names say which."""
+    found = [column for column, name in enumerate(labels.classes) if label_key(name) in _POSITIVE]
+    return found[0] if len(labels.classes) == 2 and len(found) == 1 else None
