@@ -1,0 +1,11 @@
+"""The networks of the separable CNN paper's two tables, and the form of its claims."""
+
+from sentiment_zoo.evaluation.claims import Beats
+
+NETWORKS = ["cnn", "rnn", "lstm", "bilstm", "text_cnn", "separable_cnn"]
+
+
+def gain(rival: str, metric: str, points: float) -> Beats:
+    return Beats(
+        f"separable_cnn over {rival}: {metric}", ["separable_cnn"], [rival], metric, points
+    )

@@ -1,0 +1,17 @@
+"""The networks on ChnSentiCorp's standard split, where others' published figures apply."""
+
+from experiments import protocols
+from experiments.launch import launch, report
+from sentiment_zoo.studies import Entry
+
+MODELS = ["text_cnn", "bilstm", "separable_cnn", "ddccnn", "jbnn", "sdnn", "lscnn", "tfidf_svm"]
+
+
+def main() -> None:
+    entries = [Entry(name) for name in MODELS]
+    title = "ChnSentiCorp's standard split"
+    report("standard-split", title, protocols.standard_split(), entries).publish()
+
+
+if __name__ == "__main__":
+    launch(main)

@@ -1,0 +1,78 @@
+"""What a study compares, and on which rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from sentiment_zoo.data import Dataset
+from sentiment_zoo.data.labels import LabelSet, as_label_rows
+from sentiment_zoo.models import get_architecture
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One row of a table: an architecture, by default the one called `name`, and its settings."""
+
+    name: str
+    arch: str | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    learning_rate: float | None = None
+
+    def resolved(self) -> dict[str, Any]:
+        """`SentimentClassifier`'s arguments, with every default filled in."""
+        arch = self.arch or self.name
+        architecture = get_architecture(arch)
+        return {
+            "arch": arch,
+            "options": architecture.resolve(self.options),
+            "learning_rate": self.learning_rate or architecture.learning_rate,
+        }
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """Fixed rows. Seeds change the weights, the vectors and any validation rows held out.
+
+    Attributes:
+        subsets: Named masks of test rows, whose accuracy is reported apart.
+        rewrites: Named alterations of all the test texts, which are scored as well.
+    """
+
+    description: str
+    train: Dataset
+    test: Dataset
+    validation: Dataset | None = None
+    subsets: Mapping[str, np.ndarray] = field(default_factory=dict)
+    rewrites: Mapping[str, list[str]] = field(default_factory=dict)
+
+    @cached_property
+    def labels(self) -> LabelSet:
+        return LabelSet.of(*as_label_rows(self.train.labels))
+
+    @cached_property
+    def truth(self) -> np.ndarray:
+        return self.labels.encode(as_label_rows(self.test.labels)[0]) > 0
+
+    @cached_property
+    def unseen(self) -> np.ndarray:
+        """The test rows whose text is not also a training or validation row."""
+        seen = {*self.train.texts, *(self.validation.texts if self.validation else ())}
+        return np.array([text not in seen for text in self.test.texts])
+
+    def with_training_rows(self, count: int) -> Self:
+        """For a trial: about this many training rows, and half as many for validation."""
+
+        def sample(data: Dataset, rows: int) -> Dataset:
+            return data.split(rows / len(data), seed=0)[1] if rows < len(data) else data
+
+        validation = self.validation and sample(self.validation, count // 2)
+        return replace(self, train=sample(self.train, count), validation=validation)
+
+    @cached_property
+    def hashes(self) -> dict[str, str]:
+        parts = {"train": self.train, "validation": self.validation, "test": self.test}
+        parts |= {name: Dataset(texts, []) for name, texts in self.rewrites.items()}
+        return {name: part.sha256() for name, part in parts.items() if part}
