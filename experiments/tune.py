@@ -10,8 +10,9 @@ from experiments.separable_paper import NETWORKS
 from sentiment_zoo.console import print_table
 from sentiment_zoo.studies import Entry, Protocol
 
-# Every network gets the same candidates: a learning rate and a dropout rate.
-CANDIDATES = [(2e-3, 0.3), (4e-3, 0.5)]
+# Networks that are compared get the same candidates: a learning rate and a dropout rate.
+FOR_REVIEWS = [(2e-3, 0.3), (4e-3, 0.5)]
+FOR_POSTS = [(1e-3, 0.3), *FOR_REVIEWS]
 
 # What the dual-channel paper leaves open, each varied alone on a narrow network.
 NARROW = {
@@ -31,11 +32,11 @@ OPEN_CHOICES: list[dict[str, Any]] = [
 ]
 
 
-def candidates(networks: list[str]) -> list[Entry]:
+def candidates(networks: list[str], rates: list[tuple[float, float]]) -> list[Entry]:
     return [
         Entry(f"{name} rate={rate} dropout={dropout}", name, {"dropout": dropout}, rate)
         for name in networks
-        for rate, dropout in CANDIDATES
+        for rate, dropout in rates
     ]
 
 
@@ -52,7 +53,7 @@ def compare(protocol: Protocol, entries: list[Entry]) -> None:
 
 def main() -> None:
     reviews = protocols.for_tuning(protocols.table3(), protocols.standard_split())
-    compare(reviews, candidates(NETWORKS))
+    compare(reviews, candidates(NETWORKS, FOR_REVIEWS))
 
     choices = [
         Entry(
@@ -64,7 +65,7 @@ def main() -> None:
         for choice in OPEN_CHOICES
     ]
     posts = protocols.for_tuning(protocols.weibo())
-    compare(posts, choices + candidates(["ddccnn", "jbnn", "sdnn", "lscnn", "fasttext"]))
+    compare(posts, choices + candidates(["ddccnn", "jbnn", "sdnn", "lscnn", "fasttext"], FOR_POSTS))
 
 
 if __name__ == "__main__":

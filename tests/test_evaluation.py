@@ -56,7 +56,8 @@ def test_disagreement_among_seeds_widens_the_interval():
     ("claim", "verdict"),
     [
         (Beats("", ["good"], ["fair"]), HOLDS),  # by one point, which only pairing can detect
-        (Beats("", ["good"], ["fair"], points=1.2), HOLDS),
+        (Beats("", ["good"], ["fair"], points=0.8), HOLDS),
+        (Beats("", ["good"], ["fair"], points=1.2), INCONCLUSIVE),
         (Beats("", ["good"], ["fair"], points=3), FAILS),
         (Beats("", ["fair"], ["good"]), FAILS),
         (Beats("", ["good"], ["fair", "twin"]), INCONCLUSIVE),

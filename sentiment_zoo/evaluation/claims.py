@@ -22,8 +22,8 @@ class Finding(NamedTuple):
 class Beats:
     """Each of `winners` beats each of `losers`; by `points`, if the paper says how much.
 
-    It holds if every difference's interval lies above zero and reaches the claimed gain, and does
-    not hold if any lies wholly below that gain.
+    It holds if every difference reaches the claimed gain, with an interval above zero. It does
+    not hold if any interval lies wholly below that gain.
     """
 
     text: str
@@ -38,10 +38,10 @@ class Beats:
             for winner in self.winners
             for loser in self.losers
         }
-        closest = min(gaps, key=lambda pair: gaps[pair].value)
-        ours = points_with_interval(gaps[closest]) + (f", {closest}" if len(gaps) > 1 else "")
+        pair, verdict = _weakest(gaps, floor=0, claimed=(self.points or 0) / 100)
+        ours = points_with_interval(gaps[pair]) + (f", {pair}" if len(gaps) > 1 else "")
         paper = "above 0" if self.points is None else f"{self.points:+.2f}"
-        return Finding(self.text, paper, ours, _verdict(gaps, 0, (self.points or 0) / 100))
+        return Finding(self.text, paper, ours, verdict)
 
 
 @dataclass(frozen=True)
@@ -55,20 +55,26 @@ class Exceeds:
 
     def judge(self, estimates: Estimates) -> Finding:
         scores = {model: estimates[model][self.metric] for model in self.models}
-        lowest = min(scores, key=lambda model: scores[model].value)
-        ours = f"{percent_with_interval(scores[lowest])}, {lowest}"
-        paper = f"above {100 * self.level:.0f}"
-        return Finding(self.text, paper, ours, _verdict(scores, self.level, self.level))
+        model, verdict = _weakest(scores, floor=self.level, claimed=self.level)
+        ours = f"{percent_with_interval(scores[model])}, {model}"
+        return Finding(self.text, f"above {100 * self.level:.0f}", ours, verdict)
 
 
 Claim = Beats | Exceeds
 
 
-def _verdict(estimates: Mapping[str, Estimate], floor: float, claimed: float) -> str:
-    lows, highs = zip(*(estimate.interval for estimate in estimates.values()), strict=True)
-    if min(highs) < claimed:
-        return FAILS
-    return HOLDS if min(lows) > floor else INCONCLUSIVE
+def _weakest(estimates: Mapping[str, Estimate], floor: float, claimed: float) -> tuple[str, str]:
+    """The name of the estimate with the worst verdict, and that verdict."""
+
+    def verdict(name: str) -> str:
+        low, high = estimates[name].interval
+        if high < claimed:
+            return FAILS
+        return HOLDS if low > floor and estimates[name].value >= claimed else INCONCLUSIVE
+
+    ranks = [FAILS, INCONCLUSIVE, HOLDS]
+    name = min(estimates, key=lambda name: (ranks.index(verdict(name)), estimates[name].value))
+    return name, verdict(name)
 
 
 def percent_with_interval(score: Estimate) -> str:

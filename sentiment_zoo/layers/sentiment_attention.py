@@ -41,7 +41,8 @@ class SentimentAttention(keras.layers.Layer):
         mask = self.compute_mask(inputs, mask)
         emotion = fill_padding(ops.abs(polarity), mask, 0)
         query = ops.sum(emotion * vectors, 1) / ops.maximum(ops.sum(emotion, 1), 1)
-        scores = ops.tanh(ops.sum(vectors * ops.matmul(query, self.kernel)[:, None], -1, True))
+        # A mean, not a sum: with larger scores, the model overfits within a few epochs.
+        scores = ops.tanh(ops.mean(vectors * ops.matmul(query, self.kernel)[:, None], -1, True))
         lengths = ops.cast(true_lengths(vectors, mask), vectors.dtype)[:, None, None]
         return vectors * masked_softmax(scores, mask) * lengths
 

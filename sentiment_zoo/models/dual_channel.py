@@ -19,7 +19,7 @@ def ddccnn(
     depth: int = 1,
     filters: int = 100,
     kernel_sizes: Sequence[int] = (3, 4, 5),
-    block_filters: int = 32,
+    block_filters: int = 64,
     through_channel: bool = True,
     extended_channel: bool = True,
     cpos_bins: int | None = 10,
@@ -34,19 +34,26 @@ def ddccnn(
 
     depth = positive_int("depth", depth)
 
-    def convolve(inputs: Tensor, filters: int, size: int) -> Tensor:
+    def convolve(inputs: Tensor, filters: int, size: int, scale: str = "ones") -> Tensor:
         outputs = RegionConv(filters, size, activation=None)(inputs)
-        if batch_norm:  # Keras leaves masked steps out of the statistics.
-            outputs = layers.BatchNormalization(momentum=0.9)(outputs)
-        return layers.ReLU()(outputs)
+        # Keras leaves masked steps out of the statistics.
+        normalize = layers.BatchNormalization(momentum=0.9, gamma_initializer=scale)
+        return normalize(outputs) if batch_norm else outputs
+
+    def block(inputs: Tensor) -> Tensor:
+        active = layers.ReLU()(inputs)
+        if not through_channel:
+            return convolve(active, block_filters, 3)
+        # Scaled by zero, a block starts as the identity, however many are stacked.
+        return layers.Add()([inputs, convolve(active, block_filters, 3, scale="zeros")])
 
     def deepen(channel: Tensor) -> Tensor:
-        if depth > 1:
-            channel = convolve(channel, block_filters, 1)
+        if depth == 1:
+            return channel
+        channel = convolve(channel, block_filters, 1)
         for _ in range(depth - 2):
-            convolved = convolve(channel, block_filters, 3)
-            channel = layers.Add()([channel, convolved]) if through_channel else convolved
-        return channel
+            channel = block(channel)
+        return layers.ReLU()(channel)
 
     def pool(features: Tensor, size: int) -> Tensor:
         if not k_max:
@@ -62,7 +69,7 @@ def ddccnn(
         features = [text.feature("parts_of_speech"), text.feature("lexicon")]
         channels.append(ExtendedFeatures()([words, *features]))
     pooled = [
-        pool(convolve(channel, filters, size), size)
+        pool(layers.ReLU()(convolve(channel, filters, size)), size)
         for channel in map(deepen, channels)
         for size in kernel_sizes
     ]

@@ -15,8 +15,8 @@ def rnn(text: TextInputs, classes: int, units: int = 100, dropout: float = 0.3) 
     return text.model(classify([MaskedMaxPooling()(states)], classes, dropout))
 
 
-@register()
-def lstm(text: TextInputs, classes: int, units: int = 100, dropout: float = 0.3) -> keras.Model:
+@register(learning_rate=4e-3)
+def lstm(text: TextInputs, classes: int, units: int = 100, dropout: float = 0.5) -> keras.Model:
     """An LSTM that reads forwards."""
     states = Recurrent("lstm", units)(text.word_vectors())
     return text.model(classify([MaskedMaxPooling()(states)], classes, dropout))

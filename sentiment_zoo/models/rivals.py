@@ -18,8 +18,8 @@ from sentiment_zoo.models.registry import register
 from sentiment_zoo.text.lexicon import POLARITY
 
 
-@register(objective="sigmoid")
-def jbnn(text: TextInputs, classes: int, units: int = 100, dropout: float = 0.3) -> keras.Model:
+@register(objective="sigmoid", learning_rate=4e-3)
+def jbnn(text: TextInputs, classes: int, units: int = 100, dropout: float = 0.5) -> keras.Model:
     """He and Xia's joint binary network: a BiLSTM, attention, and one sigmoid per label."""
     states = Recurrent("lstm", units, bidirectional=True)(text.word_vectors())
     return text.model(classify([AttentionPooling(units)(states)], classes, dropout))

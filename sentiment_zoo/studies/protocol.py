@@ -66,7 +66,8 @@ class Protocol:
         """For a trial: about this many training rows, and half as many for validation."""
 
         def sample(data: Dataset, rows: int) -> Dataset:
-            return data.split(rows / len(data), seed=0)[1] if rows < len(data) else data
+            # The side that a split leaves behind has a row of every class.
+            return data.split(1 - rows / len(data), seed=0)[0] if rows < len(data) else data
 
         validation = self.validation and sample(self.validation, count // 2)
         return replace(self, train=sample(self.train, count), validation=validation)

@@ -10,7 +10,18 @@ from typing import Any
 
 _LIBRARIES = ("tensorflow", "keras", "gensim", "jieba", "opencc", "numpy", "scipy", "scikit-learn")
 _PACKAGE = Path(__file__).parents[1]
-_TRAINING_CODE = ("data/splits.py", "text/*", "embeddings/*", "layers/*", "models/*", "training/*")
+_TRAINING_CODE = (
+    "classifier.py",
+    "data/labels.py",
+    "data/splits.py",
+    "data/texts.py",
+    "studies/runs.py",
+    "text/*",
+    "embeddings/*",
+    "layers/*",
+    "models/*",
+    "training/*",
+)
 
 
 @functools.cache

@@ -7,6 +7,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from sentiment_zoo.atomic import replacing_file
+from sentiment_zoo.data.writing import as_inert_cell
 from sentiment_zoo.evaluation.bootstrap import Estimate
 from sentiment_zoo.evaluation.claims import Claim, percent_with_interval
 from sentiment_zoo.evaluation.metrics import METRICS, positive_class
@@ -36,7 +37,10 @@ class Report:
             *self._claims(claims),
         ]
         self._write(
-            ".csv", self._frame.to_csv(index=False, float_format="%.6g", lineterminator="\n")
+            ".csv",
+            self._frame.assign(study=as_inert_cell(self.title)).to_csv(
+                index=False, float_format="%.6g", lineterminator="\n"
+            ),
         )
         self._write(".md", as_markdown(self.title, document))
         self._write(".tex", as_latex(self.title, document))
@@ -113,7 +117,9 @@ class Report:
             return []
         return [
             "The claims, in points, each with the 95% interval of a paired bootstrap. "
-            "Where a claim covers several pairs of models, the least favourable is shown.",
+            "A claim holds if the interval is above zero and our figure reaches the claimed one; "
+            "it does not hold if the whole interval falls short of that. "
+            "Of several models or pairs, the least favourable is shown.",
             Grid(
                 ["claim", "claimed", "ours", "verdict"],
                 [claim.judge(self.scores) for claim in claims],

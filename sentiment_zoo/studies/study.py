@@ -77,6 +77,8 @@ class Study:
 
     def _prepare(self, seed: int) -> TrainingSet:
         train, held_out = self.protocol.train, self.protocol.validation
-        return SentimentClassifier(seed=seed).prepare(
+        data = SentimentClassifier(seed=seed).prepare(
             train.texts, train.labels, (held_out.texts, held_out.labels) if held_out else None
         )
+        data.corpus.features(["words"])  # now, or the first model's time would include it
+        return data

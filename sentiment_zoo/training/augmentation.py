@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from sentiment_zoo.data.texts import MAX_CHARACTERS
 from sentiment_zoo.text import Corpus
 from sentiment_zoo.text.tables import FIRST_ID
 
@@ -26,7 +27,8 @@ class Augmenter:
         levels = (self.replace_words, self.drop_phrase, self.shuffle_sentences)
         texts = ([token.decode() for token in row[:-1]] for row in self._corpus.rows("tokens"))
         # Spaces keep the words apart when the copy is segmented again.
-        return [" ".join(levels[self._random.integers(len(levels))](words)) for words in texts]
+        copies = (" ".join(levels[self._random.integers(len(levels))](words)) for words in texts)
+        return [copy[:MAX_CHARACTERS] for copy in copies]
 
     def replace_words(self, words: Sequence[str]) -> list[str]:
         replaced = self._random.random(len(words)) < _REPLACED_SHARE
