@@ -14,6 +14,8 @@ CLAIMS = [
     *(Beats(f"ddccnn over {rival}: accuracy", ["ddccnn"], [rival]) for rival in RIVALS),
     Beats("ddccnn over all five: F1", ["ddccnn"], RIVALS, "f1"),
     Beats("ddccnn over all five: recall", ["ddccnn"], RIVALS, "recall"),
+    Beats("word2vec_svm over bow_svm: accuracy", ["word2vec_svm"], ["bow_svm"]),
+    Beats("jbnn is the worst network", ["sdnn", "lscnn", "ddccnn"], ["jbnn"]),
 ]
 
 

@@ -34,8 +34,9 @@ HOW_TO_SUPPLY = (
 def main() -> None:
     if DATA.value:
         data, name, notes = load_own_data(DATA.value)
-        stem = "table3" if name == "chnsenticorp" else "table3-own-data"
-        report(stem, f"Table 3 on {name}", protocols.table3(data, name), ENTRIES).publish(
+        real = name == "chnsenticorp"
+        stem, where = ("table3", "ChnSentiCorp") if real else ("table3-own-data", "your own data")
+        report(stem, f"Table 3 on {where}", protocols.table3(data, name), ENTRIES).publish(
             CLAIMS, notes
         )
         return

@@ -29,7 +29,7 @@ NOT_COMPARABLE = (
 def main() -> None:
     if DATA.value:
         data, name, notes = load_own_data(DATA.value)
-        stem, title = "table4", f"Table 4 on {name}"
+        stem, title = "table4", "Table 4 on your own data"
     else:
         data, notes = protocols.table4_stand_in(), []
         name = "SMP2020 (happy against angry, sad and fearful)"

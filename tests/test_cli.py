@@ -24,7 +24,16 @@ def data(tmp_path):
 
 def test_train_then_export(data, tmp_path, capsys):
     options = ["--arch", "cnn", "--options", '{"filters": 8}', "--max_epochs", 2, "--seed", 3]
-    run("train", "--data", data, "--out", tmp_path / "model", *options)
+    run(
+        "train",
+        "--data",
+        data,
+        "--out",
+        tmp_path / "model",
+        *options,
+        "--log_dir",
+        tmp_path / "model/logs",
+    )
     printed = capsys.readouterr()
     assert "negative (100), positive (100)" in printed.err
     assert "macro-F1" in printed.out

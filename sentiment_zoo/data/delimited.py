@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
+from sentiment_zoo.data.cells import filled, repeat
 from sentiment_zoo.errors import InputError
 
 Rows = dict[int, list[str]]  # by the line on which each row starts
@@ -24,7 +25,11 @@ def split_delimited(text: str, path: Path) -> tuple[Rows, str]:
     delimiter = max(fits, key=fits.__getitem__, default=",")
     if fits.get(delimiter):
         rows = _split(text, delimiter, path)
-        if delimiter == "\t" or _has_a_column_of_codes(rows.values()) or path.suffix == ".csv":
+        if (
+            delimiter == "\t"
+            or _has_a_column_of_codes(rows.values())
+            or path.suffix.lower() == ".csv"
+        ):
             return rows, delimiter
     if path.suffix.lower() == ".csv":
         return _split(text, ",", path), ","
@@ -33,7 +38,7 @@ def split_delimited(text: str, path: Path) -> tuple[Rows, str]:
 
 def usual_width(rows: Iterable[list[str]]) -> tuple[int, float]:
     """The commonest width among the rows that are not blank, and the share that have it."""
-    widths = Counter(len(row) for row in rows if any(map(str.strip, row)))
+    widths = Counter(len(row) for row in rows if filled(row))
     width, count = max(widths.items(), key=lambda item: item[::-1], default=(1, 0))
     return width, count / max(widths.total(), 1)
 
@@ -51,7 +56,7 @@ def _has_a_column_of_codes(rows: Iterable[list[str]]) -> bool:
     """Whether some column holds numbers or repeats itself, as no part of plain sentences does."""
     wide = [row for row in rows if len(row) > 1]
     return any(
-        2 * len(set(column)) <= len(column) or 2 * sum(map(str.isdigit, column)) > len(column)
+        repeat(column) or 2 * sum(map(str.isdigit, column)) > len(column)
         for column in zip(*wide, strict=False)
     )
 

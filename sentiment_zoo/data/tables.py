@@ -22,7 +22,7 @@ class Table:
     path: Path
     rows: list[list[str]]
     line_numbers: list[int]
-    has_header: bool | None = None  # None when the format does not say
+    has_header: bool = False  # True only when the format says so
     delimiter: str | None = None
 
 

@@ -6,6 +6,7 @@ last and in one step. So saving over a model leaves either the old one or the ne
 
 import hashlib
 import json
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -32,10 +33,19 @@ def check_destination(folder: Path) -> None:
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir():
         raise InputError(f"Cannot save a model in {folder}: {nearest} is a file.")
-    names = [path.name for path in folder.iterdir()] if folder.exists() else []
-    leftovers_only = all(_PART.fullmatch(name) or name.startswith(DRAFT_PREFIX) for name in names)
-    if not leftovers_only and not (_MANIFEST in names and any(map(_PART.fullmatch, names))):
+    if not os.access(nearest, os.W_OK):
+        raise InputError(f"Cannot save a model in {folder}: {nearest} is not writable.")
+    entries = list(folder.iterdir()) if folder.exists() else []
+    has_model = (folder / _MANIFEST).is_file() and any(_PART.fullmatch(one.name) for one in entries)
+    if not has_model and not all(map(_is_ours, entries)):
         raise InputError(f"{folder} holds other files and no model. Choose a new or empty folder.")
+
+
+def _is_ours(path: Path) -> bool:
+    """What an interrupted save left behind, or the TensorBoard logs of this training."""
+    if _PART.fullmatch(path.name) or path.name.startswith((DRAFT_PREFIX, "events.out.tfevents")):
+        return True
+    return path.is_dir() and all(map(_is_ours, path.iterdir()))
 
 
 def write_folder(folder: Path, scorer: Scorer, record: dict[str, Any]) -> None:

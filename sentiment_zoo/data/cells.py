@@ -1,0 +1,38 @@
+"""What a column's name or cells suggest about its contents."""
+
+import re
+import statistics
+from collections.abc import Sequence
+
+TEXT_NAMES = frozenset(
+    "text texts texta review reviews reviewtext comment comments content sentence post message "
+    "评论 评论内容 评价内容 内容 文本 正文 句子 留言 微博内容 評論 評論內容 內容".split()
+)
+LABEL_NAMES = frozenset(
+    "label labels sentiment class polarity emotion target "
+    "标签 情感 情感倾向 情感标签 情绪 极性 標籤 情緒".split()
+)
+
+_NUMERIC = re.compile(r"\s*[+-]?\.?\d[\d\s.,:/+%eETZ-]*")
+
+
+def plain_name(name: str) -> str:
+    """A column's name without case, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
+def filled(cells: Sequence[str]) -> list[str]:
+    return [cell for cell in cells if cell.strip()]
+
+
+def are_numeric(cells: Sequence[str]) -> bool:
+    """Whether every filled cell is a number, a date or a time."""
+    return all(map(_NUMERIC.fullmatch, filled(cells)))
+
+
+def repeat(cells: Sequence[str]) -> bool:
+    return 2 * len(set(cells)) <= len(cells)
+
+
+def mean_length(cells: Sequence[str]) -> float:
+    return statistics.fmean(map(len, cells))

@@ -1,0 +1,62 @@
+"""Finding where a table starts, below any title, and whether it starts with a header."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sentiment_zoo.data.cells import (
+    LABEL_NAMES,
+    TEXT_NAMES,
+    are_numeric,
+    filled,
+    mean_length,
+    plain_name,
+    repeat,
+)
+from sentiment_zoo.data.labels import label_key
+
+_MAX_TITLE_ROWS = 20
+_MAX_LABEL_LENGTH = 12
+
+
+class Start(NamedTuple):
+    row: int
+    is_header: bool
+
+
+def find_start(rows: Sequence[list[str]], width: int, expected_names: Sequence[str]) -> Start:
+    """`width` is the rows' usual one, and `expected_names` are column names that the user gave."""
+    given = {plain_name(name) for name in expected_names if not name.isdecimal()}
+    known = (TEXT_NAMES | LABEL_NAMES | given) - {""}
+    top = [index for index, row in enumerate(rows) if filled(row)][:_MAX_TITLE_ROWS]
+
+    def known_names(index: int) -> int:
+        return sum(plain_name(cell) in known for cell in rows[index])
+
+    if sure := [index for index in top if known_names(index) > 1]:
+        return Start(sure[0], True)
+    # A title fills one cell. Unless that is the whole table's width, the table starts below it.
+    first = next((index for index in top if len(filled(rows[index])) >= min(width, 2)), top[0])
+    if known_names(first):
+        return Start(first, True)
+    if width == 1:
+        return Start(0, False)
+    if _stands_apart(rows[first], rows[first + 1 :]):
+        return Start(first, True)
+    # One column, whose texts hold the delimiter unquoted.
+    if len(rows[top[0]]) == 1 and known_names(top[0]):
+        return Start(top[0], True)
+    return Start(first, False)
+
+
+def _stands_apart(first: list[str], rest: Sequence[list[str]]) -> bool:
+    """Whether a row is unlike the rest in their columns of numbers or of labels."""
+    unlike = []
+    for index, cell in enumerate(first):
+        column = filled([row[index] for row in rest if index < len(row)])
+        if not (column and cell.strip()):
+            continue
+        if are_numeric(column):
+            unlike.append(not are_numeric([cell]))
+        elif repeat(column) and mean_length(column) < _MAX_LABEL_LENGTH:
+            unlike.append(label_key(cell) not in map(label_key, column))
+    return bool(unlike) and all(unlike)
