@@ -28,7 +28,7 @@ def test_labels_keep_their_type_through_saving(pair, tmp_path):
 
 
 def test_spellings_of_a_label_are_one_class():
-    labels = ["Good", "Good", "good ", "1", "1", "1.0", 1] * 30
+    labels = ["Good", "Good", "good ", "1", "1", "１.0", True] * 30
     assert quick().prepare(reviews(210)[0], labels).labels.names == ["1", "Good"]
 
 
@@ -121,6 +121,11 @@ def test_what_predict_takes(trained):
     assert len(classifier.predict([666, "半个\ud83d", pd.NA])) == 3
     with pytest.raises(sz.InputError, match="Text 2 has 200,001 characters"):
         classifier.predict(["好", "好" * (MAX_CHARACTERS + 1)])
+
+
+def test_scoring_against_other_labels_names_them(trained):
+    with pytest.raises(sz.InputError, match="'pos' is not among"):
+        trained("separable_cnn").score(["好"], ["pos"])
 
 
 def test_the_end_of_a_long_text_is_read(trained):

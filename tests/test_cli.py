@@ -98,6 +98,7 @@ def test_help_does_not_import_tensorflow():
         ("train --data {data} --out {folder}/m --gpus 99", "99 GPUs"),
         ("train --data {data} --out {folder}/m --user_dictionary no.txt", "no.txt: No such file"),
         ("train --data chnsenticorp --out {folder}/m", "SENTIMENT_ZOO_DATA"),
+        ("train --data {data} --out {folder}/m --log_dir {data}", "File exists"),
         ("predict --model {model}", "either texts or --data"),
         ("predict --model {model} --data {data} --out {data}", "is the input"),
         ("predict --model {model} 好 --out {folder}/out.doc", "must end in .csv"),

@@ -1,3 +1,5 @@
+from threading import Event
+
 import numpy as np
 import pytest
 from scipy.stats import ortho_group
@@ -24,7 +26,7 @@ def test_blending_first_aligns_the_two_spaces():
 def test_word2vec_reads_the_end_of_a_very_long_text():
     chance = np.random.default_rng(0)
     text = np.concatenate([chance.integers(first, first + 500, 15_000) for first in (0, 500, 1000)])
-    vectors = train_word2vec([text], 1500, SMALL, skip_gram=True, seed=0)
+    vectors = train_word2vec([text], 1500, SMALL, skip_gram=True, seed=0, abandoned=Event())
     late = vectors[500:1000].mean(axis=0), vectors[1000:].mean(axis=0)
     assert np.linalg.norm(late[0] - late[1]) > 1
 

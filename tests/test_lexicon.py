@@ -8,9 +8,9 @@ from tests.samples import reviews
 
 
 def test_the_lexicon_grows_by_association_and_by_compounding():
-    texts = ["满意，丝滑"] * 30 + ["失望，掉漆"] * 15 + ["不 满意，掉漆"] * 15 + ["太差"]
+    texts = ["满意，丝滑"] * 30 + ["失望，拖沓"] * 15 + ["不 满意，拖沓"] * 15 + ["太差"]
     polarity = Corpus([f"今天，{text}" for text in texts]).lexicon.polarity
-    assert polarity["丝滑"] > 0 > polarity["掉漆"]
+    assert polarity["丝滑"] > 0 > polarity["拖沓"]
     assert polarity["太差"] == -1
     assert "今天" not in polarity
 
@@ -38,6 +38,13 @@ def test_ntusd_files_are_big5_and_traditional(tmp_path):
     assert read_lexicon(path).polarity == dict.fromkeys(["懊恼", "讨厌", "失败", "愤怒"], -1)
 
 
+def test_a_list_may_have_several_words_a_line_or_scores(tmp_path):
+    (tmp_path / "pos.txt").write_text("好,棒、赞\n给力 靠谱\n优秀\t0.9\nnot bad\n", "utf-8")
+    (tmp_path / "degree.txt").write_text("贼 1.8\n", "utf-8")
+    words = ["好", "棒", "赞", "给力", "靠谱", "优秀", "not bad"]
+    assert read_lexicon(tmp_path) == Lexicon(dict.fromkeys(words, 1), {"贼": 1.8})
+
+
 def test_a_dutir_workbook(tmp_path):
     workbook = Workbook()
     workbook.active.append(
@@ -52,7 +59,7 @@ def test_a_dutir_workbook(tmp_path):
 
 def test_a_list_whose_name_says_nothing_is_refused(tmp_path):
     (tmp_path / "words.txt").write_text("靓丽\n", "utf-8")
-    with pytest.raises(sz.InputError, match="Put positive, negative"):
+    with pytest.raises(sz.InputError, match="Put one of positive, negative"):
         read_lexicon(tmp_path / "words.txt")
 
 

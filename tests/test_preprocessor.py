@@ -53,7 +53,7 @@ def test_an_emoticon_is_one_token():
 
 
 @pytest.mark.parametrize(
-    "text", ["@客服态度很差", "@客服态度很差,再也不来", "http://t.cn/x态度很差"]
+    "text", ["@客服态度很差", " @客服态度很差 ", "@客服态度很差,再也不来", "http://t.cn/x态度很差"]
 )
 def test_a_mention_or_link_does_not_swallow_the_review(text):
     assert "很差" in tokens(text)

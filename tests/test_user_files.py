@@ -61,8 +61,9 @@ LAYOUTS = {
     "ids and no header": [[f"00{at}", label, text] for at, (text, label) in enumerate(ROWS)],
     "title": [["三月的评论"], [], ["Review", "Label"], *ROWS],
     "padded title": [["评论", ""], ["导出日期", "2024-03-01"], HEADER, *ROWS],
+    "numbered columns": [["0", "1"], *ROWS],
     "blank rows": [HEADER, *ROWS[:3], [], ["", ""], *ROWS[3:], []],
-    "joined files": [HEADER, *ROWS[:3], HEADER, *ROWS[3:]],
+    "joined files": [HEADER, *ROWS[:3], ["\ufefftext", "label"], *ROWS[3:]],
     "index column": [["", *HEADER], *([at, *row] for at, row in enumerate(ROWS))],
 }
 
@@ -81,6 +82,7 @@ def test_json_lines_with_one_label_or_several(saved):
     lines = (json.dumps({"label": int(label), "text": text}) for text, label in ROWS)
     assert read(saved("\n".join(lines), "data.jsonl")) == (TEXTS, LABELS)
     assert read(saved('{"text": "好", "labels": ["a", "b"]}', "data.jsonl"))[1] == [["a", "b"]]
+    assert read(saved("text,label\n好,\"['a', 'b']\"\n差,a\n"))[1] == [["a", "b"], ["a"]]
     assert read(saved("text,label\n好,a|b\n差,a\n"), None, None, "|")[1] == [["a", "b"], ["a"]]
 
 
@@ -89,6 +91,23 @@ def test_a_quotation_mark_in_an_unquoted_tsv_merges_no_rows(saved, closing):
     texts = ['"好评', "一般般", f"太差{closing}", "还行"]
     content = "label\ttext_a\n" + "".join(f"1\t{text}\n" for text in texts)
     assert read(saved(content, "data.tsv"))[0] == texts
+
+
+def test_two_stray_quotation_marks_in_a_csv_merge_no_rows(saved):
+    content = 'label,text\n1,"很好\n0,太差\n0,屏幕15"\n1,好\n'
+    assert read(saved(content))[0] == ['"很好', "太差", '屏幕15"', "好"]
+
+
+def test_a_headerless_csv_of_sentences_keeps_them_whole(saved):
+    lines = ["很好", "太差", "送得快,但是菜凉了", "好,下次还来", "差,等了很久"]
+    sheet, column = read_sheet(saved("\n".join(lines)))
+    assert sheet.column(column) == lines
+
+
+def test_an_unfamiliar_header_above_texts_alone(saved):
+    rows = [[f"一个很长很长的商品名称{at}", text] for at, text in enumerate(TEXTS)]
+    sheet, column = read_sheet(saved(delimited([["商品名称", "买家评价"], *rows])))
+    assert sheet.column(column) == TEXTS
 
 
 def test_unquoted_commas_in_the_last_column_stay_in_the_text(saved):
@@ -140,9 +159,11 @@ def test_an_ambiguous_file_lists_its_columns_and_the_flag(saved):
         ("a.csv", 'text,label\n"好,很好",1\n"差,0\n差,0\n', "line 3 .* not closed"),
         ("a.csv", "text,label\n" + "好" * 200_001 + ",1\n", "line 2 .* limit is 200,000"),
         ("a.jsonl", '{"text": "好", "label": 1}\n{"text"\n', "Line 2 .* not valid JSON"),
+        ("a.txt", "1 很好\n0 太差\n", "has one column"),
+        ("a.json", '{"data": [{"text": "好"}]}', "one nested object"),
         ("a.xlsx", "text,label\n", "not a workbook"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_bad_file_is_explained(saved, name, content, message):
     with pytest.raises(InputError, match=message):
@@ -166,3 +187,20 @@ def test_written_text_stays_text(tmp_path):
     ).read_bytes().decode() == "\ufeffa,b,c,d,e\r\n'=1+1,'@小明,007,-3,0.5\r\n"
     cells = load_workbook(tmp_path / "out.xlsx").active[2]
     assert [(cell.value, cell.data_type) for cell in cells] == list(zip(row, "ssssn", strict=True))
+
+
+def test_values_are_written_back_with_their_types(saved, tmp_path):
+    record = {
+        "id": 4231265311393455123,
+        "stars": 4.5,
+        "ok": True,
+        "tags": ["a"],
+        "x": None,
+        "text": "007",
+    }
+    sheet, _ = read_sheet(saved(json.dumps(record), "data.jsonl"))
+    write_table(tmp_path / "out.jsonl", sheet.names, sheet.rows)
+    write_table(tmp_path / "out.xlsx", sheet.names, sheet.rows)
+    assert json.loads((tmp_path / "out.jsonl").read_text()) == record
+    cells = [cell.value for cell in load_workbook(tmp_path / "out.xlsx").active[2]]
+    assert cells == ["4231265311393455123", 4.5, True, '["a"]', None, "007"]

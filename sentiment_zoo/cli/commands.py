@@ -1,6 +1,7 @@
 """One function per command. Results go to standard output, and the rest to standard error."""
 
 import json
+import re
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -19,6 +20,8 @@ from sentiment_zoo.data.writing import (
 )
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.evaluation.assessment import assess
+
+_FILE_NAME = re.compile(r".{1,60}\.(csv|tsv|txt|xlsx?|jsonl?)")
 
 
 def train(arguments: Namespace) -> None:
@@ -52,6 +55,10 @@ def train(arguments: Namespace) -> None:
 def predict(arguments: Namespace) -> None:
     if bool(arguments.texts) == bool(arguments.data):
         raise InputError("Give either texts or --data FILE.")
+    if files := [
+        text for text in arguments.texts if _FILE_NAME.fullmatch(text) and Path(text).is_file()
+    ]:
+        raise InputError(f"{files[0]} is a file. To label its rows, pass it with --data.")
     if arguments.out:
         check_table_format(arguments.out)
     names, rows, column = _rows_to_label(arguments)

@@ -13,12 +13,24 @@ LABEL_NAMES = frozenset(
     "标签 情感 情感倾向 情感标签 情绪 极性 標籤 情緒".split()
 )
 
+# Such as 买家评价 or customer_feedback: likely, but a text could end so too.
+_TEXT_NAME_ENDING = re.compile(
+    r".{0,4}(评论|评价|内容|文本|反馈|意见|留言)|[a-z]{0,10}(text|review|comment|feedback)s?"
+)
 _NUMERIC = re.compile(r"\s*[+-]?\.?\d[\d\s.,:/+%eETZ-]*")
 
 
 def plain_name(name: str) -> str:
     """A column's name without case, spaces or punctuation."""
     return re.sub(r"[\W_]", "", name).casefold()
+
+
+def is_known_name(name: str) -> bool:
+    return plain_name(name) in TEXT_NAMES | LABEL_NAMES
+
+
+def may_name_texts(name: str) -> bool:
+    return _TEXT_NAME_ENDING.fullmatch(plain_name(name)) is not None
 
 
 def filled(cells: Sequence[str]) -> list[str]:

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from sentiment_zoo.console import say
 from sentiment_zoo.data.cells import (
     LABEL_NAMES,
     TEXT_NAMES,
     are_numeric,
     filled,
+    may_name_texts,
     mean_length,
     plain_name,
     repeat,
@@ -18,6 +20,8 @@ from sentiment_zoo.data.delimited import usual_width
 from sentiment_zoo.data.header import Start, find_start
 from sentiment_zoo.data.tables import Table
 from sentiment_zoo.errors import InputError
+
+_FEW_CLASSES = 10
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,8 @@ class Sheet:
         kept = [index for index in body if filled(table.rows[index])]
         if kept and len(names) == 1:  # In a single column, a blank line is an empty text.
             kept = list(range(body.start, kept[-1] + 1))
+        if titles := [table.line_numbers[i] for i in range(start.row) if filled(table.rows[i])]:
+            say(f"Took {table.path} up to line {titles[-1]} for a title.")
         if not kept:
             raise InputError(f"{table.path} has a header but no rows.")
         rows = [table.rows[i] + [""] * (len(names) - len(table.rows[i])) for i in kept]
@@ -70,16 +76,24 @@ class Sheet:
             return 0
         prose = [i for i in range(len(self.names)) if not are_numeric(self.column(i))]
         longest = max((mean_length(self.column(i)) for i in prose), default=0)
-        likely = [i for i in prose if 2 * mean_length(self.column(i)) > longest]
+        likely = [i for i in prose if 3 * mean_length(self.column(i)) > longest]
         varied = [i for i in likely if not repeat(self.column(i))]
-        return self._choose(self._named(TEXT_NAMES) or varied or likely, "texts", "--text_column")
+        hinted = [i for i in prose if may_name_texts(self.names[i]) and not repeat(self.column(i))]
+        return self._choose(
+            self._named(TEXT_NAMES) or hinted or varied or likely, "texts", "--text_column"
+        )
 
     def label_column(self, name: str | None, text_column: int) -> int:
         if name is not None:
             return self.find(name, "--label_column")
+        if len(self.names) == 1:
+            raise InputError(
+                f"{self.path} has one column, and labels need another. "
+                "Separate the two with a tab or an ASCII comma."
+            )
         others = [i for i in range(len(self.names)) if i != text_column and any(self.column(i))]
         named = [i for i in self._named(LABEL_NAMES) if i != text_column]
-        likely = [i for i in others if repeat(self.column(i)) or len(others) == 1]
+        likely = [i for i in others if _may_be_labels(self.column(i)) or len(others) == 1]
         return self._choose(named or likely, "labels", "--label_column")
 
     def squared(self, text_column: int) -> Self:
@@ -113,3 +127,8 @@ class Sheet:
             for name, cell in zip(self.names, self.rows[0], strict=False)
         )
         return InputError(f"{problem}. Its columns: {', '.join(shown)}. Name one with {flag}.")
+
+
+def _may_be_labels(cells: Sequence[str]) -> bool:
+    """In a small file, even a few classes need not repeat much."""
+    return repeat(cells) or len(set(cells)) < min(len(cells), _FEW_CLASSES)

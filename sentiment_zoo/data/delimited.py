@@ -7,12 +7,15 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from sentiment_zoo.data.cells import filled, repeat
+from sentiment_zoo.data.cells import filled, is_known_name, repeat
 from sentiment_zoo.errors import InputError
 
 Rows = dict[int, list[str]]  # by the line on which each row starts
 
 _DELIMITERS = "\t,;|"
+
+# Sentences never agree this well on their number of commas.
+_REGULAR_SHARE, _REGULAR_ROWS = 0.9, 8
 
 
 def split_delimited(text: str, path: Path) -> tuple[Rows, str]:
@@ -25,14 +28,10 @@ def split_delimited(text: str, path: Path) -> tuple[Rows, str]:
     delimiter = max(fits, key=fits.__getitem__, default=",")
     if fits.get(delimiter):
         rows = _split(text, delimiter, path)
-        if (
-            delimiter == "\t"
-            or _has_a_column_of_codes(rows.values())
-            or path.suffix.lower() == ".csv"
-        ):
+        if delimiter == "\t" or _are_cells(rows):
             return rows, delimiter
-    if path.suffix.lower() == ".csv":
-        return _split(text, ",", path), ","
+    if path.suffix.lower() == ".csv":  # one column, whose texts may be quoted or may not
+        return {line: [",".join(row)] for line, row in _split(text, ",", path).items()}, ","
     return {line: [row] for line, row in enumerate(_lines(text), 1)}, "\t"
 
 
@@ -52,11 +51,15 @@ def _lines(text: str) -> list[str]:
     return [line.removesuffix("\n") for line in io.StringIO(text, newline=None)]
 
 
-def _has_a_column_of_codes(rows: Iterable[list[str]]) -> bool:
-    """Whether some column holds numbers or repeats itself, as no part of plain sentences does."""
-    wide = [row for row in rows if len(row) > 1]
+def _are_cells(rows: Rows) -> bool:
+    """Whether these are a table's cells, and not sentences cut at their commas."""
+    wide = [row for row in rows.values() if len(row) > 1]
+    if not wide or any(map(is_known_name, wide[0])):
+        return bool(wide)
+    if _fit(rows) > _REGULAR_SHARE and len(wide) >= _REGULAR_ROWS:
+        return True
     return any(
-        repeat(column) or 2 * sum(map(str.isdigit, column)) > len(column)
+        repeat(column) or 2 * sum(map(str.isdigit, column)) >= len(column)
         for column in zip(*wide, strict=False)
     )
 
@@ -73,13 +76,20 @@ def _split(text: str, delimiter: str, path: Path) -> Rows:
                 'not closed, or one inside a quoted cell that is not doubled ("").'
             ) from error
         return raw
-    # Tab-separated files seldom quote, so there the reading that keeps more rows wins a tie.
-    merges_rows = delimiter == "\t" and len(quoted) < len(raw)
-    return (
-        raw
-        if _fit(raw) > _fit(quoted) > 0 or (merges_rows and _fit(raw) == _fit(quoted))
-        else quoted
-    )
+    if _fit(raw) > _fit(quoted) > 0:
+        return raw
+    swallows_lines = _fit(raw) == _fit(quoted) > 0 and len(quoted) < len(raw)
+    return raw if swallows_lines and (delimiter == "\t" or _all_labelled(raw, quoted)) else quoted
+
+
+def _all_labelled(raw: Rows, quoted: Rows) -> bool:
+    """Whether every line, even inside quotation marks, has a label of its own at the same end."""
+
+    def labelled_at(end: int) -> bool:
+        known = {row[end] for row in quoted.values() if row}
+        return all(row[end] in known or row[end].isdigit() for row in raw.values() if row)
+
+    return labelled_at(0) or labelled_at(-1)
 
 
 def _quotes_some_cells(text: str, delimiter: str) -> bool:

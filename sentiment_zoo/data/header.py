@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sentiment_zoo.data.cells import (
-    LABEL_NAMES,
-    TEXT_NAMES,
     are_numeric,
     filled,
+    is_known_name,
+    may_name_texts,
     mean_length,
     plain_name,
     repeat,
@@ -25,31 +25,27 @@ class Start(NamedTuple):
 
 def find_start(rows: Sequence[list[str]], width: int, expected_names: Sequence[str]) -> Start:
     """`width` is the rows' usual one, and `expected_names` are column names that the user gave."""
-    given = {plain_name(name) for name in expected_names if not name.isdecimal()}
-    known = (TEXT_NAMES | LABEL_NAMES | given) - {""}
+    given = {plain_name(name) for name in expected_names if not name.isdecimal()} - {""}
     top = [index for index, row in enumerate(rows) if filled(row)][:_MAX_TITLE_ROWS]
 
     def known_names(index: int) -> int:
-        return sum(plain_name(cell) in known for cell in rows[index])
+        return sum(is_known_name(cell) or plain_name(cell) in given for cell in rows[index])
 
     if sure := [index for index in top if known_names(index) > 1]:
         return Start(sure[0], True)
-    # A title fills one cell. Unless that is the whole table's width, the table starts below it.
+    # A title fills one cell. Unless that is the table's whole width, a header comes below it.
     first = next((index for index in top if len(filled(rows[index])) >= min(width, 2)), top[0])
-    if known_names(first):
+    if known_names(first) or (width > 1 and _reads_as_header(rows[first], rows[first + 1 :])):
         return Start(first, True)
-    if width == 1:
-        return Start(0, False)
-    if _stands_apart(rows[first], rows[first + 1 :]):
-        return Start(first, True)
-    # One column, whose texts hold the delimiter unquoted.
-    if len(rows[top[0]]) == 1 and known_names(top[0]):
+    if len(rows[top[0]]) == 1 and known_names(top[0]):  # one column, with delimiters in its texts
         return Start(top[0], True)
-    return Start(first, False)
+    return Start(0, False)
 
 
-def _stands_apart(first: list[str], rest: Sequence[list[str]]) -> bool:
-    """Whether a row is unlike the rest in their columns of numbers or of labels."""
+def _reads_as_header(first: list[str], rest: Sequence[list[str]]) -> bool:
+    """Whether a row is unlike the rest in all their columns of numbers or of labels."""
+    if first == [str(number) for number in range(len(first))]:  # as pandas numbers its columns
+        return True
     unlike = []
     for index, cell in enumerate(first):
         column = filled([row[index] for row in rest if index < len(row)])
@@ -59,4 +55,4 @@ def _stands_apart(first: list[str], rest: Sequence[list[str]]) -> bool:
             unlike.append(not are_numeric([cell]))
         elif repeat(column) and mean_length(column) < _MAX_LABEL_LENGTH:
             unlike.append(label_key(cell) not in map(label_key, column))
-    return bool(unlike) and all(unlike)
+    return all(unlike) if unlike else any(map(may_name_texts, first))

@@ -1,6 +1,7 @@
 """Users' labels, of any type, to and from the target matrix that models learn."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -23,8 +24,9 @@ _NUMBER = re.compile(r"[+-]?(0|[1-9]\d{0,17})(\.\d{1,17})?", re.ASCII)
 
 
 def label_key(label: Any) -> Hashable:
-    """What spellings of one label share: `1`, `"1"` and `"1.0"`, or `"Good "` and `"good"`."""
-    spelling = str(label).strip().casefold()
+    """What spellings of one label share: `1`, `"1.0"` and `True`, or `"Good "` and `"good"`."""
+    spelling = unicodedata.normalize("NFKC", str(label)).strip().casefold()
+    spelling = {"false": "0", "true": "1"}.get(spelling, spelling)
     return Decimal(spelling) if _NUMBER.fullmatch(spelling) else spelling
 
 
@@ -106,6 +108,8 @@ class LabelSet:
         rows, _ = as_label_rows(labels)
         if len(rows) != len(probabilities):
             raise InputError(f"Got {len(probabilities):,} texts but {len(rows):,} labels.")
+        if not any(label_key(label) in self._columns for row in rows for label in row):
+            self.encode(rows)  # None is known, so they are in another vocabulary: this names one.
         predicted = (self.classes[chosen] for chosen in self.choose(probabilities))
         return np.array(
             [

@@ -36,12 +36,23 @@ def read_table(path: str | Path) -> Table:
     return table
 
 
+class TypedCell(str):
+    """A number, date or other value, read as a string, that can be written back as it was."""
+
+    value: Any
+
+
 def _as_cell(value: Any) -> str:
+    if isinstance(value, str):
+        return value
     if isinstance(value, float) and value.is_integer():  # Workbooks hold every number as a float.
-        return str(int(value))
+        value = int(value)
     if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False)
-    return "" if is_missing(value) and not isinstance(value, str) else str(value)
+        cell = TypedCell(json.dumps(value, ensure_ascii=False))
+    else:
+        cell = TypedCell("" if is_missing(value) else value)
+    cell.value = value
+    return cell
 
 
 def _read_workbook(path: Path) -> Table:
@@ -79,6 +90,8 @@ def _read_json(path: Path) -> Table:
     for number, record in records.items():
         if not isinstance(record, dict):
             raise InputError(f'Record {number} of {path} is not an object such as {{"text": ...}}.')
+    if len(records) == 1 and all(isinstance(value, list | dict) for value in record.values()):
+        raise InputError(f"{path} holds one nested object. Save one object per row instead.")
     names = list({name: None for record in records.values() for name in record})
     rows = [[_as_cell(record.get(name)) for name in names] for record in records.values()]
     return Table(path, [names, *rows], [0, *records], has_header=True)

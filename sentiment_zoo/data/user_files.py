@@ -1,10 +1,11 @@
 """Texts, with or without labels, from a user's file."""
 
-import json
+import ast
 from collections.abc import Sequence
 from pathlib import Path
 
 from sentiment_zoo.console import say
+from sentiment_zoo.data.cells import plain_name
 from sentiment_zoo.data.columns import Sheet
 from sentiment_zoo.data.dataset import Dataset
 from sentiment_zoo.data.tables import read_table
@@ -12,7 +13,8 @@ from sentiment_zoo.data.texts import MAX_CHARACTERS
 from sentiment_zoo.errors import InputError
 
 # How pandas, R, databases and Excel write a label that is missing.
-_NO_LABEL = {"", "nan", "NaN", "NA", "N/A", "#N/A", "<NA>", "NULL", "null", "\\N"}
+_NO_LABEL = {"", "nan", "na", "n/a", "#n/a", "<na>", "null", "\\n"}
+_MAX_LIST_CHARACTERS = 10_000
 _LINES_SHOWN = 5
 
 
@@ -44,7 +46,7 @@ def read_labelled(
         path: A CSV, TSV, Excel or JSON Lines file.
         text_column: A name, or a number from 1. By default it is worked out.
         label_column: Likewise.
-        label_separator: Splits a cell into several labels. So does a JSON list.
+        label_separator: Splits a cell into several labels. A cell such as `["a", "b"]` needs none.
     """
     sheet, texts = read_sheet(path, text_column, [label_column] if label_column else [])
     labels = sheet.label_column(label_column, texts)
@@ -56,19 +58,25 @@ def read_labelled(
     data = cells.where(usable_rows(sheet, texts, [labels]))
     if label_separator:
         return Dataset(data.texts, [cell.split(label_separator) for cell in data.labels])
-    lists = [_json_list(cell) for cell in data.labels]
-    return data if None in lists else Dataset(data.texts, lists)
+    lists = [_as_list(cell) for cell in data.labels]
+    if all(found is None for found in lists):
+        return data
+    pairs = zip(lists, data.labels, strict=True)
+    return Dataset(data.texts, [[cell] if found is None else found for found, cell in pairs])
 
 
 def usable_rows(sheet: Sheet, texts: int, labels: Sequence[int]) -> list[bool]:
     """Mark the rows with a text and every label, and report the others."""
-    header = [name.casefold() for name in sheet.names]
-    usable = [
-        bool(row[texts].strip())
-        and all(row[column].strip() not in _NO_LABEL for column in labels)
-        and [cell.strip().casefold() for cell in row] != header  # as in files joined end to end
-        for row in sheet.rows
-    ]
+    header = list(map(plain_name, sheet.names))
+
+    def is_usable(row: list[str]) -> bool:
+        # Files joined end to end repeat their header.
+        if plain_name(row[labels[0]]) == header[labels[0]] and list(map(plain_name, row)) == header:
+            return False
+        labelled = all(row[column].strip().lower() not in _NO_LABEL for column in labels)
+        return labelled and bool(row[texts].strip())
+
+    usable = list(map(is_usable, sheet.rows))
     label_names = ", ".join(repr(sheet.names[column]) for column in labels)
     say(
         f"Read {sum(usable):,} rows of {sheet.path}: "
@@ -84,8 +92,12 @@ def usable_rows(sheet: Sheet, texts: int, labels: Sequence[int]) -> list[bool]:
     return usable
 
 
-def _json_list(cell: str) -> list[object] | None:
-    try:
-        return json.loads(cell) if cell.startswith("[") else None
-    except ValueError:
+def _as_list(cell: str) -> list[object] | None:
+    """The labels in a cell that holds a list, as JSON or pandas writes one."""
+    if not (cell.startswith("[") and len(cell) < _MAX_LIST_CHARACTERS):
         return None
+    try:
+        labels = ast.literal_eval(cell)
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        return None
+    return labels if all(isinstance(label, str | int | float) for label in labels) else None

@@ -5,9 +5,10 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from sentiment_zoo.atomic import replacing_file
+from sentiment_zoo.data.tables import TypedCell
 from sentiment_zoo.errors import InputError
 
 Row = Sequence[str | float]
@@ -16,9 +17,12 @@ _SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
 _FORMULA = re.compile(r"[\t\r]|\s*[=+@-]")
 _NUMBER = re.compile(r"[+-]?\d*\.?\d+([eE][+-]?\d+)?")
 _EXCEL_MAX_ROWS, _EXCEL_MAX_CELL = 1_048_576, 32_767
+_EXCEL_EXACT_BELOW = 10**15
 
 
 def check_table_format(path: Path) -> None:
+    if path.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder.")
     if path.suffix.lower() not in _SUFFIXES:
         raise InputError(f"Cannot write {path}: its name must end in {', '.join(_SUFFIXES)}.")
 
@@ -48,7 +52,12 @@ def write_delimited(
 
 def write_json_lines(file: TextIO, names: Sequence[str], rows: Iterable[Row]) -> None:
     for row in rows:
-        print(json.dumps(dict(zip(names, row, strict=True)), ensure_ascii=False), file=file)
+        record = dict(zip(names, map(_typed, row), strict=True))
+        print(json.dumps(record, ensure_ascii=False, default=str), file=file)
+
+
+def _typed(cell: str | float) -> Any:
+    return cell.value if isinstance(cell, TypedCell) else cell
 
 
 def as_inert_cell(cell: str | float) -> str | float:
@@ -71,12 +80,16 @@ def _write_workbook(path: Path, rows: Sequence[Row]) -> None:
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet()
 
-    def text_cell(text: str) -> object:
-        writable = ILLEGAL_CHARACTERS_RE.sub(" ", text).encode(errors="replace").decode()
-        cell = WriteOnlyCell(sheet, writable)
-        cell.data_type = "s"  # or openpyxl would make a formula of "=..."
-        return cell
+    def as_workbook_cell(cell: str | float) -> object:
+        value = _typed(cell)
+        is_long_number = isinstance(value, int) and abs(value) >= _EXCEL_EXACT_BELOW
+        if not (isinstance(value, str | list | dict) or is_long_number):
+            return value
+        writable = ILLEGAL_CHARACTERS_RE.sub(" ", str(cell)).encode(errors="replace").decode()
+        text = WriteOnlyCell(sheet, writable)
+        text.data_type = "s"  # or openpyxl would make a formula of "=..."
+        return text
 
     for row in rows:
-        sheet.append([text_cell(cell) if isinstance(cell, str) else cell for cell in row])
+        sheet.append(list(map(as_workbook_cell, row)))
     workbook.save(path)

@@ -2,6 +2,7 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 from typing import NamedTuple
 
 import numpy as np
@@ -54,10 +55,14 @@ class WordVectors:
         """Side by side, because each run is held to one thread to be repeatable."""
 
         def train(run: _Run) -> np.ndarray:
-            return train_word2vec(*runs[run], run.settings, run.skip_gram, self._seed)
+            return train_word2vec(*runs[run], run.settings, run.skip_gram, self._seed, abandoned)
 
+        abandoned = Event()
         started = time.perf_counter()
         missing = [run for run in runs if run not in self._trained]
         with ThreadPoolExecutor() as pool:
-            self._trained |= zip(missing, pool.map(train, missing), strict=True)
+            try:
+                self._trained |= zip(missing, pool.map(train, missing), strict=True)
+            finally:
+                abandoned.set()
         self.seconds += time.perf_counter() - started

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from threading import Event
 
 import numpy as np
 
@@ -25,11 +26,14 @@ class Word2VecSettings:
 class _Sentences:
     """Lists of Python integers take ten times the memory of arrays, so they are made per pass."""
 
-    def __init__(self, texts: Sequence[np.ndarray]) -> None:
+    def __init__(self, texts: Sequence[np.ndarray], abandoned: Event) -> None:
         self._texts = texts
+        self._abandoned = abandoned
 
     def __iter__(self) -> Iterator[list[int]]:
         for text in self._texts:
+            if self._abandoned.is_set():
+                return
             for start in range(0, len(text), _MAX_SENTENCE):
                 yield text[start : start + _MAX_SENTENCE].tolist()
 
@@ -40,13 +44,17 @@ def train_word2vec(
     settings: Word2VecSettings,
     skip_gram: bool,
     seed: int,
+    abandoned: Event,
 ) -> np.ndarray:
-    """A vector per id, centred and scaled to a mean length of 1; zeros for an id never seen."""
+    """A vector per id, centred and scaled to a mean length of 1; zeros for an id never seen.
+
+    Setting `abandoned` ends the run early, which Ctrl-C cannot do in another thread.
+    """
     from gensim.models import Word2Vec  # takes a second, and prediction never needs it
 
     enough_epochs = max(_ENOUGH_WORDS_READ // sum(map(len, texts)), _MIN_EPOCHS)
     trained = Word2Vec(
-        _Sentences(texts),
+        _Sentences(texts, abandoned),
         vector_size=settings.width,
         window=settings.window,
         epochs=min(settings.epochs, enough_epochs),

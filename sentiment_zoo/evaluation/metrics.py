@@ -8,7 +8,7 @@ from sentiment_zoo.data.labels import LabelSet, label_key
 
 METRICS = ("accuracy", "precision", "recall", "f1")
 
-_POSITIVE = {label_key(name) for name in "1 true pos positive 正面 正向 积极 好评".split()}
+_POSITIVE = {label_key(name) for name in "1 pos positive 正面 正向 积极 好评".split()}
 
 
 class PerClass(NamedTuple):

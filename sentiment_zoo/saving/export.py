@@ -53,7 +53,8 @@ def _next_version(base: Path) -> Path:
         raise InputError(f"Cannot export to {base}: it is a file.")
     names = [path.name for path in base.iterdir()] if base.exists() else []
     versions = [int(name) for name in names if name.isdecimal()]
-    if not versions and not all(name.startswith(DRAFT_PREFIX) for name in names):
+    has_export = any((base / name / "saved_model.pb").is_file() for name in names)
+    if not has_export and not all(name.startswith(DRAFT_PREFIX) for name in names):
         raise InputError(f"{base} holds other files and no export. Choose a new or empty folder.")
     return base / str(max(versions, default=0) + 1)
 

@@ -6,7 +6,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from sentiment_zoo.console import say
 from sentiment_zoo.data.downloads import fetch_folder
+from sentiment_zoo.data.labels import label_key
 from sentiment_zoo.data.tables import read_table
 from sentiment_zoo.data.texts import read_text_file
 from sentiment_zoo.errors import InputError
@@ -33,10 +35,15 @@ _HOWNET_LEVELS = {
     "insufficiently": 0.5,
     "over": 1.8,
 }
+_HOWNET_HEADING = re.compile(rf"\|({'|'.join(_HOWNET_LEVELS)})")
 _HOWNET_TITLE = re.compile(r"[中英]文\S+词语\b")
 
+# A space between Latin letters is inside a phrase, such as "not bad".
+_SEPARATOR = re.compile(r"[,，、\t]|(?<![a-zA-Z])\s|\s(?![a-zA-Z])")
+_SCORE = re.compile(r"[+-]?\d*\.?\d+")
+
 _DUTIR_COLUMNS = ("词语", "强度", "极性")
-_DUTIR_SIGNS = {"1": 1, "2": -1}  # 0 is neutral, and 3 is both.
+_DUTIR_SIGNS = {label_key(1): 1, label_key(2): -1}  # 0 is neutral, and 3 is both.
 _DUTIR_MAX_STRENGTH = 9
 
 
@@ -63,61 +70,58 @@ def _files_of(source: str | Path) -> list[Path]:
 
 
 def _role(path: Path) -> str | None:
-    return next((role for role, mark in _ROLES.items() if re.search(mark, fold(path.stem))), None)
+    roles = [role for role, mark in _ROLES.items() if re.search(mark, fold(path.stem))]
+    return roles[0] if len(roles) == 1 else None
 
 
 def _read_file(path: Path) -> Lexicon:
     role = _role(path)
-    if role is None:
-        return _read_dutir(path)
-    lines = [fold(line).strip() for line in read_text_file(path).splitlines()]
-    lines = [line for line in lines if line and not _HOWNET_TITLE.match(line)]
-    if role == "degree":
-        return Lexicon(degree=_degrees(lines, path))
-    words = [re.split("[ ,]", line)[0] for line in lines if not _is_phrase(line)]
-    if role == "negation":
-        return Lexicon(negation=words)
-    return Lexicon(polarity=dict.fromkeys(words, 1.0 if role == "positive" else -1.0))
+    lexicon = _read_word_list(path, role) if role else _read_dutir(path)
+    count = len(lexicon.polarity) + len(lexicon.degree) + len(lexicon.negation)
+    if not count:
+        raise InputError(f"The lexicon {path} has no entry that can be used.")
+    say(f"Read {count:,} lexicon entries from {path}.")
+    return lexicon
 
 
-def _is_phrase(line: str) -> bool:
-    """Several words, which no one token can match; not a word and its score."""
-    return any(character.isalpha() for character in line.partition(" ")[2])
-
-
-def _degrees(lines: Sequence[str], path: Path) -> dict[str, float]:
-    """Lines of `word strength`, or of words under HowNet's headings."""
-    degrees, level = {}, _HOWNET_LEVELS["very"]
-    for line in lines:
-        word, *strength = re.split("[ ,]+", line)
-        if heading := re.search(rf"\|({'|'.join(_HOWNET_LEVELS)})", line):
+def _read_word_list(path: Path, role: str) -> Lexicon:
+    """Words apart by lines, commas or tabs. In a degree list, a number gives their strength."""
+    strengths: dict[str, float] = {}
+    level = _HOWNET_LEVELS["very"]
+    for line in read_text_file(path).splitlines():
+        if heading := _HOWNET_HEADING.search(line):
             level = _HOWNET_LEVELS[heading[1]]
-        elif not _is_phrase(line):
-            degrees[word] = _positive_number(strength[0], path) if strength else level
-    return degrees
+        elif not _HOWNET_TITLE.match(line):
+            entries = (fold(entry).strip() for entry in _SEPARATOR.split(line))
+            *words, last = [entry for entry in entries if entry] or [""]
+            scored = _SCORE.fullmatch(last) and words
+            strength = _positive_number(last, path) if scored and role == "degree" else level
+            strengths |= dict.fromkeys(filter(None, words if scored else [*words, last]), strength)
+    if role == "degree":
+        return Lexicon(degree=strengths)
+    if role == "negation":
+        return Lexicon(negation=list(strengths))
+    return Lexicon(polarity=dict.fromkeys(strengths, 1.0 if role == "positive" else -1.0))
 
 
 def _read_dutir(path: Path) -> Lexicon:
     header, *rows = ([cell.strip() for cell in row] for row in read_table(path).rows)
     if not set(_DUTIR_COLUMNS) <= set(header):
         raise InputError(
-            f"Cannot tell what the lexicon {path} holds. Put positive, negative, degree or "
+            f"Cannot tell what the lexicon {path} holds. Put one of positive, negative, degree or "
             "negation in a word list's name, or give a table the columns "
             f"{', '.join(_DUTIR_COLUMNS)}."
         )
     word, strength, sign = map(header.index, _DUTIR_COLUMNS)
-    return Lexicon(
-        polarity={
-            fold(row[word]): _DUTIR_SIGNS[row[sign]]
-            * _positive_number(row[strength], path)
-            / _DUTIR_MAX_STRENGTH
-            for row in reversed(rows)  # so that a word's first sense prevails
-            if len(row) > sign and row[sign] in _DUTIR_SIGNS
-        }
-    )
+    polarity = {}
+    for row in reversed(rows):  # so that a word's first sense prevails
+        if len(row) > sign and (direction := _DUTIR_SIGNS.get(label_key(row[sign]))):
+            size = _positive_number(row[strength], path) / _DUTIR_MAX_STRENGTH
+            polarity[fold(row[word])] = direction * size
+    return Lexicon(polarity)
 
 
 def _positive_number(cell: str, path: Path) -> float:
-    if not re.fullmatch(r"\d*\.?\d+", cell) or not float(cell):
+    if not _SCORE.fullmatch(cell) or float(cell) <= 0:
         raise InputError(f"In {path}, the strength {cell!r} is not a positive number.")
     return float(cell)

@@ -79,9 +79,13 @@ def normalize(texts: tf.Tensor, folding: tf.Tensor) -> Normalized:
     first = tf.gather(codes, starts)
     emoticon, mention = first == ord("["), first == ord("@")
     closes_text = tf.gather(codes, ends - 1) == END
-    opens_text = tf.gather(codes, (starts - 1) % tf.size(codes)) == END
     # "@客服态度很差" is a complaint, not a name: a mention is never a whole text.
-    kept = emoticon | (opens_text & closes_text)
+    visible_before = tf.cumsum(tf.cast(codes > SPACE, tf.int32), exclusive=True)
+    rows = tf.searchsorted(row_splits[1:], starts, side="right")
+    in_text = tf.gather(visible_before, tf.gather(row_splits, rows + 1) - 1) - tf.gather(
+        visible_before, tf.gather(row_splits, rows)
+    )
+    kept = emoticon | (mention & (in_text < ends - starts))
 
     rest = starts + 1
     blanked = positions_within(rest, tf.where(kept, rest, ends - tf.cast(closes_text, tf.int32)))

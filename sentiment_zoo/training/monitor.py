@@ -14,6 +14,8 @@ class Monitor:
         self._name = name
         self._verbose = verbose
         self._log_dir = log_dir
+        if log_dir is not None:
+            Path(log_dir).mkdir(parents=True, exist_ok=True)  # A bad path should fail at once.
         self.history: list[dict[str, float]] = []
 
     @contextmanager

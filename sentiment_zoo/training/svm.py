@@ -44,10 +44,9 @@ def fit_svm(
 
 
 def _feature_matrix(encoder: keras.Model, features: Features) -> sparse.csr_matrix:
-    encode = tf.function(encoder.call, reduce_retracing=True, autograph=False)
     blocks = []
     for block in padded_blocks(features):
-        encoded = encode(block)
+        encoded = encoder(block)
         cells = encoded if isinstance(encoded, tf.SparseTensor) else tf.sparse.from_dense(encoded)
         entries = (cells.values.numpy(), cells.indices.numpy().T)
         blocks.append(sparse.csr_matrix(entries, cells.dense_shape.numpy(), np.float64))

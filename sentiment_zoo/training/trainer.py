@@ -50,7 +50,9 @@ class TrainingSettings:
             value = getattr(self, name)
             is_count = isinstance(value, Integral) and least <= int(value) < 2**32
             if not is_count and (name, value) != ("batch_size", None):
-                raise InputError(f"{name} must be a whole number from {least}, not {value!r}.")
+                raise InputError(
+                    f"{name} must be a whole number from {least} to 2**32 - 1, not {value!r}."
+                )
         if self.learning_rate is not None and not self.learning_rate > 0:
             raise InputError(f"learning_rate must be positive, not {self.learning_rate!r}.")
 
@@ -68,6 +70,7 @@ def train(
     settings: TrainingSettings,
 ) -> Trained:
     strategy = strategy_for(settings.devices)
+    monitor = Monitor(architecture.factory.__name__, settings.verbose, settings.log_dir)
     with _seeded(settings.seed):
         model = architecture.build(
             TextInputs(data.corpus, data.vectors), len(data.labels.classes), options
@@ -81,7 +84,6 @@ def train(
         )
         scorer = Scorer(preprocessor, model, data.labels, architecture.objective)
         validate = _validator(scorer, held_out)
-        monitor = Monitor(architecture.factory.__name__, settings.verbose, settings.log_dir)
 
         if architecture.objective == "svm":
             fit_svm(model, examples, held_out, data.labels.multi_label, settings.seed)
