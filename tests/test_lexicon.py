@@ -8,10 +8,10 @@ from tests.samples import reviews
 
 
 def test_the_lexicon_grows_by_association_and_by_compounding():
-    texts = ["满意，丝滑"] * 30 + ["失望，拖沓"] * 15 + ["不 满意，拖沓"] * 15 + ["太差"]
+    texts = ["满意，丝滑"] * 30 + ["失望，拖沓"] * 15 + ["不 满意，拖沓"] * 15 + ["很差"]
     polarity = Corpus([f"今天，{text}" for text in texts]).lexicon.polarity
     assert polarity["丝滑"] > 0 > polarity["拖沓"]
-    assert polarity["太差"] == -1
+    assert polarity["很差"] == -1
     assert "今天" not in polarity
 
 

@@ -29,7 +29,7 @@ def _can_carry_emotion(token: str) -> bool:
 
 
 def _compounds(seeds: Lexicon, words: Sequence[str]) -> dict[str, float]:
-    """Words that the segmenter leaves joined to their modifier, such as 太差 and 不贵."""
+    """Words that the segmenter leaves joined to their modifier, such as 很差 and 不贵."""
     signs = dict.fromkeys(seeds.degree, 1.0) | dict.fromkeys(seeds.negation, -1.0)
     return {
         word: signs[word[:cut]] * seeds.polarity[word[cut:]]
