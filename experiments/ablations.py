@@ -13,7 +13,6 @@ WITHOUT: dict[str, dict[str, Any]] = {
     "word_cpos": {"cpos_bins": None},
     "scene_factor": {"scene_factor": False},
     "dynamic_k_max": {"k_max": False},
-    "cap_on_k": {"max_k": None},
     "batch_norm": {"batch_norm": False},
 }
 

@@ -21,6 +21,7 @@ NARROW = {
     "depth": 1,
     "max_k": 2,
     "cpos_weight": 0.25,
+    "pooled_scale": 1.0,
     "dropout": 0.3,
 }
 OPEN_CHOICES: list[dict[str, Any]] = [

@@ -28,16 +28,18 @@ def ddccnn(
     k_max: bool = True,
     max_k: int | None = 2,
     batch_norm: bool = True,
+    pooled_scale: float = 0.2,
     dropout: float = 0.3,
 ) -> keras.Model:
     """Two channels, convolved apart and joined after pooling; `depth` convolutions in each."""
-
     depth = positive_int("depth", depth)
 
-    def convolve(inputs: Tensor, filters: int, size: int, scale: str = "ones") -> Tensor:
+    def convolve(inputs: Tensor, filters: int, size: int, scale: float = 1.0) -> Tensor:
         outputs = RegionConv(filters, size, activation=None)(inputs)
         # Keras leaves masked steps out of the statistics.
-        normalize = layers.BatchNormalization(momentum=0.9, gamma_initializer=scale)
+        normalize = layers.BatchNormalization(
+            momentum=0.9, gamma_initializer=keras.initializers.Constant(scale)
+        )
         return normalize(outputs) if batch_norm else outputs
 
     def block(inputs: Tensor) -> Tensor:
@@ -45,7 +47,7 @@ def ddccnn(
         if not through_channel:
             return convolve(active, block_filters, 3)
         # Scaled by zero, a block starts as the identity, however many are stacked.
-        return layers.Add()([inputs, convolve(active, block_filters, 3, scale="zeros")])
+        return layers.Add()([inputs, convolve(active, block_filters, 3, scale=0.0)])
 
     def deepen(channel: Tensor) -> Tensor:
         if depth == 1:
@@ -68,8 +70,9 @@ def ddccnn(
     if extended_channel:
         features = [text.feature("parts_of_speech"), text.feature("lexicon")]
         channels.append(ExtendedFeatures()([words, *features]))
+    # At a scale of 1, a thousand pooled maxima make the logits swing and training unsteady.
     pooled = [
-        pool(layers.ReLU()(convolve(channel, filters, size)), size)
+        pool(layers.ReLU()(convolve(channel, filters, size, pooled_scale)), size)
         for channel in map(deepen, channels)
         for size in kernel_sizes
     ]
