@@ -1,7 +1,7 @@
 """One measurement of an export, in a process that has only TensorFlow. `benchmark_text` runs it."""
 
 import json
-import resource
+import re
 import statistics
 import sys
 import time
@@ -35,7 +35,8 @@ def main(export: str, texts_file: str, part: str) -> None:
     long, short = ["".join(texts)[:100_000]], texts[:255]
     batch = {"long": long, "short": short, "mixed": long + short}[part]
     elapsed = min(seconds(batch) for _ in range(3))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    # Linux only. `getrusage` would give the parent's peak, which a new process inherits.
+    peak = int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
     print(f"  {part}, {len(batch)} texts: {1000 * elapsed:.0f} ms, process peak {peak:.0f} MB")
 
 
