@@ -9,7 +9,7 @@ from sentiment_zoo.studies.plots import plot_sweep
 
 # Narrow networks and few epochs keep fourteen deep models within reach of a laptop.
 NARROW = {"block_filters": 16, "filters": 32}
-MAX_EPOCHS = 5
+MAX_EPOCHS = 4
 KINDS = {"through": True, "plain": False}
 
 CLAIMS = [
