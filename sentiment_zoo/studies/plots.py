@@ -35,8 +35,9 @@ def plot_epochs(title: str, runs: Runs) -> Figure:
                 values = [100 * epoch[metric] for epoch in run.history]
                 panel.plot(range(1, len(values) + 1), values, f"C{colour}.-", label=name)
             else:
+                dashes = (4 * colour, (4, 4))  # out of step, so that equal levels both show
                 panel.axhline(
-                    100 * run.validation_scores[metric], c=f"C{colour}", ls="--", label=name
+                    100 * run.validation_scores[metric], c=f"C{colour}", ls=dashes, label=name
                 )
         panel.set(xlabel="epoch", title=f"validation {label}, %")
         panel.xaxis.set_major_locator(MaxNLocator(integer=True))
