@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from experiments import protocols
-from experiments.dual_channel_paper import ON_WEIBO, WEIBO_NOTES
-from experiments.launch import launch, report
 from sentiment_zoo.evaluation.claims import Beats
 from sentiment_zoo.studies import Entry
+
+from . import protocols
+from .dual_channel_paper import ON_WEIBO, WEIBO_NOTES
+from .launch import launch, report
 
 WITHOUT: dict[str, dict[str, Any]] = {
     "extended_channel": {"extended_channel": False},

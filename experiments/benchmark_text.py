@@ -1,35 +1,22 @@
-"""The in-graph segmenter beside jieba, and a model's speed in Python and as an export."""
+"""The in-graph segmenter beside jieba."""
 
-import functools
-import json
 import random
 import statistics
-import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import jieba
-from absl import flags
 
 import sentiment_zoo as sz
-from experiments.launch import launch
 from sentiment_zoo.console import print_table
 from sentiment_zoo.data import list_corpora, load_corpus
 from sentiment_zoo.data.corpora import load_eprstmt
 
-MODEL = flags.DEFINE_string("model", "model", "A model folder.")
+from .benchmark.interfaces import seconds
+from .launch import launch
 
 TIMED_TEXTS, ROUNDS = 10_000, 3
 TIMED_CORPORA = ("chnsenticorp", "weibo2018", "waimai_10k", "douban_book_review")
-
-
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
 
 
 def new_jieba(scratch: Path) -> jieba.Tokenizer:
@@ -71,10 +58,7 @@ def compare_segmenters(corpora: dict[str, list[str]], scratch: Path) -> None:
     speeds = []
     for name in TIMED_CORPORA:
         texts = corpora[name][:TIMED_TEXTS]
-        rounds = [
-            [seconds(functools.partial(cut, texts)) for cut in (sz.segment, with_jieba)]
-            for _ in range(ROUNDS)
-        ]
+        rounds = [[seconds(cut, texts) for cut in (sz.segment, with_jieba)] for _ in range(ROUNDS)]
         rates = (
             f"{len(texts) / statistics.median(times):,.0f}" for times in zip(*rounds, strict=True)
         )
@@ -89,36 +73,11 @@ def compare_segmenters(corpora: dict[str, list[str]], scratch: Path) -> None:
     print_table(["corpus", "sz.segment, texts/s", "jieba.lcut, texts/s", "ratio"], speeds)
 
 
-def time_model(texts: list[str], scratch: Path) -> None:
-    classifier = sz.load(MODEL.value)
-    export = classifier.export(scratch / "serving")
-    (scratch / "texts.json").write_text(json.dumps(texts))
-    size = sum(path.stat().st_size for path in export.rglob("*") if path.is_file())
-    one = statistics.median(
-        seconds(functools.partial(classifier.predict, text)) for text in texts[:200]
-    )
-    bulk = min(seconds(lambda: classifier.predict(texts)) for _ in range(ROUNDS))
-    command = [sys.executable, "-m", "sentiment_zoo", "predict", "--model", MODEL.value, texts[0]]
-    whole = seconds(lambda: subprocess.run(command, capture_output=True, check=True))
-    print(
-        f"{classifier.arch} in Python: {1000 * one:.1f} ms for one review, "
-        f"{len(texts) / bulk:,.0f} a second in bulk"
-    )
-    print(f"Command line, one review, with start-up: {whole:.1f} s")
-    print(f"Export: {size / 1e6:.1f} MB", flush=True)
-    for part in ("speed", "long", "short", "mixed"):
-        script = Path(__file__).with_name("time_export.py")
-        subprocess.run(
-            [sys.executable, "-P", script, export, scratch / "texts.json", part], check=True
-        )
-
-
 def main() -> None:
     jieba.setLogLevel("ERROR")
     corpora = {name: load_corpus(name).pooled().texts for name in list_corpora()}
     corpora["eprstmt"] = load_eprstmt()
     with tempfile.TemporaryDirectory() as scratch:
-        time_model(corpora["chnsenticorp"][:TIMED_TEXTS], Path(scratch))
         compare_segmenters(corpora, Path(scratch))
 
 

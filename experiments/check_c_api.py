@@ -10,7 +10,8 @@ from absl import flags
 from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 
 import sentiment_zoo as sz
-from experiments.launch import launch
+
+from .launch import launch
 
 MODEL = flags.DEFINE_string("model", "model", "A model folder.")
 PREFIX = flags.DEFINE_string("libtensorflow", "", "The folder with its include/ and lib/.")

@@ -1,11 +1,12 @@
 """Figures 4 to 8 of the dual-channel paper: its model against the five that it compares with."""
 
-from experiments import protocols
-from experiments.dual_channel_paper import ON_WEIBO, WEIBO_NOTES
-from experiments.launch import launch, report
 from sentiment_zoo.evaluation.claims import Beats
 from sentiment_zoo.studies import Entry
 from sentiment_zoo.studies.plots import plot_epochs
+
+from . import protocols
+from .dual_channel_paper import ON_WEIBO, WEIBO_NOTES
+from .launch import launch, report
 
 RIVALS = ["bow_svm", "word2vec_svm", "jbnn", "sdnn", "lscnn"]
 ENTRIES = [Entry(name) for name in [*RIVALS, "ddccnn", "tfidf_svm"]]

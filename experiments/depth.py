@@ -1,11 +1,12 @@
 """Table 1 of the dual-channel paper: 8 to 56 layers, with and without the through channel."""
 
-from experiments import protocols
-from experiments.dual_channel_paper import ON_WEIBO, WEIBO_NOTES
-from experiments.launch import QUICK, launch, report
 from sentiment_zoo.evaluation.claims import Beats
 from sentiment_zoo.studies import Entry
 from sentiment_zoo.studies.plots import plot_sweep
+
+from . import protocols
+from .dual_channel_paper import ON_WEIBO, WEIBO_NOTES
+from .launch import QUICK, launch, report
 
 # Narrow networks and few epochs keep fourteen deep models within reach of a laptop.
 NARROW = {"block_filters": 16, "filters": 32}

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from absl import app, flags, logging
 
+from sentiment_zoo.atomic import replacing_file
 from sentiment_zoo.cli import plain_errors
 from sentiment_zoo.studies import Entry, Protocol, Report, Study
+from sentiment_zoo.studies.markup import Document, as_markdown, print_document
 
 SEEDS = flags.DEFINE_integer("seeds", 1, "How many times to train each model.", lower_bound=1)
 QUICK = flags.DEFINE_bool("quick", False, "A short trial, on few rows and for few epochs.")
@@ -24,8 +26,20 @@ def study(protocol: Protocol, entries: Sequence[Entry], max_epochs: int = 20) ->
 def report(
     name: str, title: str, protocol: Protocol, entries: Sequence[Entry], max_epochs: int = 20
 ) -> Report:
-    title += " (quick trial, not a result)" if QUICK.value else ""
-    return Report(name, title, study(protocol, entries, max_epochs))
+    return Report(name, _marked(title), study(protocol, entries, max_epochs))
+
+
+def publish(name: str, title: str, document: Document) -> None:
+    """Print the document, and write it as Markdown."""
+    path = Path(OUT.value, f"{name}.md")
+    with replacing_file(path) as draft:
+        draft.write_text(as_markdown(_marked(title), document), "utf-8")
+    print_document(_marked(title), document)
+    print(f"Wrote {path}")
+
+
+def _marked(title: str) -> str:
+    return f"{title} (quick trial, not a result)" if QUICK.value else title
 
 
 def launch(main: Callable[[], None]) -> None:

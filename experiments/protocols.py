@@ -1,7 +1,9 @@
 """The rows on which each experiment trains and tests."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -12,18 +14,23 @@ from sentiment_zoo.text.lexicon import seed_lexicon
 
 TABLE3_ROWS = 12_000
 TABLE4_ROWS, TABLE4_TRAINING_ROWS = 16_268, 12_000
+POLAR_EMOTIONS = {"happy": 1, "angry": 0, "sad": 0, "fear": 0}
+BENCHMARKS = [
+    "chnsenticorp",
+    "weibo2018",
+    "smp2020_ewect",
+    "waimai_10k",
+    "douban_book_review",
+    "sst2",
+]
 
 _EMOTICON = re.compile(r"\[\w{1,8}\]")
 
 
 def random_split(data: Dataset, name: str, test_share: float) -> Protocol:
     """The papers split rows, not texts, so a repeated text may fall on both sides."""
-    train, test = data.split(test_share, seed=0, keep_repeats_together=False)
+    train, test = data.split(test_share, seed=0, same_text=None)
     return Protocol(f"{name}, split {1 - test_share:.0%} to {test_share:.0%}", train, test)
-
-
-def sample(data: Dataset, rows: int) -> Dataset:
-    return data.where(np.random.default_rng(0).permutation(len(data)) < rows)
 
 
 def table3(data: Dataset | None = None, name: str = "ChnSentiCorp") -> Protocol:
@@ -36,10 +43,13 @@ def table4(data: Dataset, name: str) -> Protocol:
 
 def table4_stand_in() -> Dataset:
     """SMP2020's happy posts against its angry, sad and fearful ones."""
-    posts = load_corpus("smp2020_ewect").pooled()
-    posts = posts.where(np.isin(posts.labels, ["happy", "angry", "sad", "fear"]))
-    polar = Dataset(posts.texts, [int(label == "happy") for label in posts.labels])
-    return sample(polar, TABLE4_ROWS)
+    return relabelled(load_corpus("smp2020_ewect").pooled(), POLAR_EMOTIONS).sample(TABLE4_ROWS)
+
+
+def relabelled(data: Dataset, new_labels: Mapping[Any, Any]) -> Dataset:
+    """The rows whose label has a new one."""
+    kept = data.where([label in new_labels for label in data.labels])
+    return Dataset(kept.texts, [new_labels[label] for label in kept.labels])
 
 
 def standard_split() -> Protocol:
@@ -47,8 +57,21 @@ def standard_split() -> Protocol:
     return Protocol("ChnSentiCorp's standard split", corpus.train, corpus.test, corpus.validation)
 
 
+def benchmark(name: str) -> Protocol:
+    """A corpus with fixed validation rows, so that the preset can be kept from them too."""
+    corpus = _weibo_split() if name == "weibo2018" else load_corpus(name)
+    if corpus.validation:
+        return Protocol(name, corpus.train, corpus.test, corpus.validation)
+    train, validation = corpus.train.split(0.1, seed=0)
+    return Protocol(name, train, corpus.test, validation)
+
+
+def _weibo_split() -> Protocol:
+    return random_split(load_corpus("weibo2018").pooled(), "weibo2018", test_share=0.2)
+
+
 def weibo() -> Protocol:
-    protocol = random_split(load_corpus("weibo2018").pooled(), "weibo2018", test_share=0.2)
+    protocol = _weibo_split()
     texts, negations = protocol.test.texts, set(seed_lexicon().negation)
     has_negation = np.array([not negations.isdisjoint(words) for words in sz.segment(texts)])
     return replace(

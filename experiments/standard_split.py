@@ -1,8 +1,9 @@
 """The networks on ChnSentiCorp's standard split, where others' published figures apply."""
 
-from experiments import protocols
-from experiments.launch import launch, report
 from sentiment_zoo.studies import Entry
+
+from . import protocols
+from .launch import launch, report
 
 MODELS = ["text_cnn", "bilstm", "separable_cnn", "ddccnn", "jbnn", "sdnn", "lscnn", "tfidf_svm"]
 

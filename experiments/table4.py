@@ -1,11 +1,12 @@
 """Table 4 of the separable CNN paper: 12,000 of 16,268 posts to train on."""
 
-from experiments import protocols
-from experiments.launch import launch, report
-from experiments.own_data import DATA, load_own_data
-from experiments.separable_paper import NETWORKS, gain
 from sentiment_zoo.evaluation.claims import Beats, Claim, Exceeds
 from sentiment_zoo.studies import Entry
+
+from . import protocols
+from .launch import launch, report
+from .own_data import DATA, load_own_data
+from .separable_paper import NETWORKS, gain
 
 ENTRIES = [Entry(name) for name in [*NETWORKS, "fasttext", "lexicon", "tfidf_svm"]]
 

@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from experiments import protocols
-from experiments.launch import launch, study
-from experiments.separable_paper import NETWORKS
 from sentiment_zoo.console import print_table
 from sentiment_zoo.studies import Entry, Protocol
+
+from . import protocols
+from .launch import launch, study
+from .separable_paper import NETWORKS
 
 # Networks that are compared get the same candidates: a learning rate and a dropout rate.
 FOR_REVIEWS = [(2e-3, 0.3), (4e-3, 0.5)]

@@ -10,6 +10,8 @@ __version__ = "0.1.0"
 # level, and are slower than the default ones when each batch has a new shape.
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+# These networks' ops are small, and run faster side by side than each split among all the cores.
+os.environ.setdefault("TF_NUM_INTRAOP_THREADS", str(max((os.cpu_count() or 1) // 2, 1)))
 os.environ.setdefault("KERAS_BACKEND", "tensorflow")
 
 if TYPE_CHECKING:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 DRAFT_PREFIX = ".draft-"
+CHECKPOINT_NAME = "training-checkpoint.npz"
 
 
 @contextmanager

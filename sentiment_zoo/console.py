@@ -1,9 +1,10 @@
 """The terminal: results go to standard output, progress and remarks to standard error."""
 
+import re
 from collections.abc import Sequence
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
@@ -12,19 +13,28 @@ _console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft
 
 
 def say(message: str) -> None:
-    _console.print(message)
+    _console.print(printable(message))
+
+
+def printable(text: str) -> str:
+    """Without control characters, with which users' text could command a terminal."""
+    return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", " ", text)
 
 
 def print_table(names: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    table = Table(*names, box=box.SIMPLE_HEAD)
+    table = Table(*map(printable, names), box=box.SIMPLE_HEAD)
     for column in table.columns:
         column.overflow = "fold"  # A narrow terminal must not cut digits off.
     for row in rows:
-        table.add_row(*row)
+        table.add_row(*map(printable, row))
+    print_styled(table)
+
+
+def print_styled(result: RenderableType) -> None:
     results = Console(markup=False, emoji=False, highlight=False)
     if not results.is_terminal:
         results.width = 200
-    results.print(table)
+    results.print(result)
 
 
 def progress_bar(visible: bool) -> Progress:

@@ -37,3 +37,14 @@ def run_python(*arguments, **environment):
         cwd=ROOT,
         env=os.environ | environment,
     )
+
+
+def start_python(*arguments, **environment):
+    return subprocess.Popen(
+        [sys.executable, *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        cwd=ROOT,
+        env=os.environ | environment,
+    )

@@ -1,3 +1,6 @@
+import operator
+import pickle
+
 import keras
 import numpy as np
 import pandas as pd
@@ -5,7 +8,9 @@ import pytest
 import tensorflow as tf
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 import sentiment_zoo as sz
 from sentiment_zoo.data.texts import MAX_CHARACTERS
@@ -140,6 +145,15 @@ def test_it_is_a_scikit_learn_estimator(trained):
         quick("tfidf_svm"), {"options": [{"max_order": 1}]}, cv=2, scoring="roc_auc"
     )
     assert search.fit(*reviews(240)).best_score_ > 0.9
+
+
+def test_it_works_in_a_pipeline_and_survives_pickling():
+    texts, labels = reviews(240)
+    table = pd.DataFrame({"id": range(240), "评论": texts})
+    pipeline = make_pipeline(FunctionTransformer(operator.itemgetter("评论")), quick("tfidf_svm"))
+    assert cross_val_score(pipeline, table, labels, cv=2).min() > 0.9
+    restored = pickle.loads(pickle.dumps(pipeline.fit(table, labels)))
+    np.testing.assert_allclose(restored.predict_proba(table), pipeline.predict_proba(table))
 
 
 def test_a_users_architecture_trains_saves_and_exports(fit, tmp_path, monkeypatch):

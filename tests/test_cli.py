@@ -1,11 +1,14 @@
+import io
 import json
+import re
+import shutil
 
 import pandas as pd
 import pytest
 
 import sentiment_zoo as sz
 from sentiment_zoo.cli import main
-from tests.samples import reviews, run_python
+from tests.samples import reviews, run_python, start_python
 
 
 def run(*arguments):
@@ -71,6 +74,62 @@ def test_evaluate_names_an_unknown_label(model_folder, data, capsys):
     assert "never saw the labels ['neutral']" in printed.err
 
 
+def test_evaluate_shows_mistakes_training_rows_and_a_plot(model_folder, data, tmp_path, capsys):
+    rows = [(text, int(label == "positive")) for text, label in zip(*reviews(30), strict=True)]
+    pd.DataFrame([*rows, ("糟糕\x1b[2J糟糕", 1)], columns=["text", "label"]).to_csv(
+        data, index=False
+    )
+    run("evaluate", "--model", model_folder, "--data", data, "--out", tmp_path / "plot.png")
+    printed = capsys.readouterr()
+    assert "Reading 0 as negative, 1 as positive" in printed.err
+    assert re.search(r"\b(2\d|30) of them were also training rows", printed.out)
+    assert re.search(r"positive +1 +15", printed.out)
+    assert re.search(r"positive +negative +[\d.]+% +糟糕 \[2J糟糕", printed.out)
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_compare_recommends_on_validation_rows_and_saves_that_model(data, tmp_path, capsys):
+    command = ["compare", "--data", data, "--out", tmp_path / "c", "--arch", "cnn,bow_svm"]
+    run(*command, "--max_epochs", 1, "--json")
+    result = json.loads(capsys.readouterr().out)
+    assert result["recommended"] == sz.load(result["model"]).arch == "bow_svm"
+    low, high = result["scores"]["cnn"]["accuracy"]["interval"]
+    assert low <= result["scores"]["cnn"]["accuracy"]["value"] <= high
+
+    run(*command, "--max_epochs", 1)
+    printed = capsys.readouterr()
+    assert "Recommended: bow_svm" in printed.out
+    assert printed.err.count("stored result") == 2
+
+
+def test_explain_gives_offsets(model_folder, capsys):
+    run("explain", "--model", model_folder, "房间，糟糕。", "--json")
+    best = max(json.loads(capsys.readouterr().out)["spans"], key=lambda span: span["contribution"])
+    assert (best["start"], best["end"], best["text"]) == (3, 5, "糟糕")
+
+
+def test_predict_reads_a_pipe_with_the_preset(monkeypatch, capsys):
+    piped = "这家店不太行，不会再来了\n\n味道很好，下次还来\n".encode("gbk")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(piped)))
+    run("predict", "--json")
+    first, blank, last = map(json.loads, capsys.readouterr().out.splitlines())
+    assert (first["predicted_label"], last["predicted_label"]) == ("negative", "positive")
+    assert blank["note"] == "empty text"
+
+
+def test_killed_training_leaves_the_old_model_and_resumes(data, model_folder, tmp_path, capsys):
+    out = shutil.copytree(model_folder, tmp_path / "model")
+    command = ["train", "--data", data, "--out", out, "--arch", "fasttext", "--patience", 99]
+    with start_python("-m", "sentiment_zoo", *command, "--max_epochs", 99) as process:
+        next(line for line in process.stderr if "epoch 2" in line)
+        process.kill()
+    assert sz.load(out).arch == "separable_cnn"
+    run(*command, "--max_epochs", 4)
+    assert "Resuming after epoch" in capsys.readouterr().err
+    assert sz.load(out).arch == "fasttext"
+    assert not list(out.glob("*checkpoint*"))
+
+
 def test_predict_is_quiet_and_works_in_any_locale(model_folder):
     command = ["-m", "sentiment_zoo", "predict", "--model", model_folder, "--json", "房间，糟糕。"]
     result = run_python(*command, LC_ALL="C", PYTHONIOENCODING="ascii")
@@ -92,16 +151,25 @@ def test_help_does_not_import_tensorflow():
     ("arguments", "message"),
     [
         ("train --data nowhere.csv --out {folder}/m", "no file nowhere.csv"),
-        ("train --data {folder} --out {folder}/m", "Is a directory"),
+        ("train --data {folder} --out {folder}/m", "a file per class"),
         ("train --data {data} --out {folder}", "holds other files"),
         ("train --data {data} --out {data}/m", "is a file"),
         ("train --data {data} --out {folder}/m --gpus 99", "99 GPUs"),
         ("train --data {data} --out {folder}/m --user_dictionary no.txt", "no.txt: No such file"),
         ("train --data chnsenticorp --out {folder}/m", "SENTIMENT_ZOO_DATA"),
         ("train --data {data} --out {folder}/m --log_dir {data}", "File exists"),
-        ("predict --model {model}", "either texts or --data"),
+        ("predict --model {model} 好 --data {data}", "either texts or --data"),
         ("predict --model {model} --data {data} --out {data}", "is the input"),
         ("predict --model {model} 好 --out {folder}/out.doc", "must end in .csv"),
+        ("predict --data {folder} --out {folder}/out.csv", "inside the input folder"),
+        ("train --data {data} --out {folder}/m --start_from {model}", "shares no layers"),
+        ("train --data {data} --out {folder}/m --teacher {data}", "needs a column probability_"),
+        ("train --data {data} --out {folder}/m --word_vectors {data}", "word2vec"),
+        ("compare --data {data} --out {folder}", "holds other files"),
+        ("compare --data {data} --out {folder}/c --arch bert", "no architecture 'bert'"),
+        ("report --data {data} --out {folder}/r.html --date_column 情感", "date .* on line 2"),
+        ("report --data {data} --out {folder}/r.html --group_column 评论", "quotes no text"),
+        ("explain --model {model} 好 --label so-so", "not among"),
         ("evaluate --model {folder} --data {data}", "not a model folder"),
         ("evaluate --model {model} --data {data} --label_column 编号", "never saw"),
     ],

@@ -87,6 +87,15 @@ def test_no_texts_and_only_empty_texts(trained, arch):
 
 
 @every_architecture
+def test_an_explanation_points_at_the_verdict(trained, arch):
+    text = "昨天刚到，ＯＫ 房間，糟糕。"
+    explanation = trained(arch).explain(text)
+    assert explanation.label == "negative"
+    assert max(explanation, key=lambda span: span.contribution).text == "糟糕"
+    assert all(text[span.start : span.end] == span.text for span in explanation)
+
+
+@every_architecture
 def test_one_seed_gives_one_model(trained, fit, arch):
     for first, second in zip(trained(arch).model_.weights, fit(arch).model_.weights, strict=True):
         np.testing.assert_array_equal(first.numpy(), second.numpy())

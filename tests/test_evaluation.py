@@ -4,11 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 
+from sentiment_zoo.data import Dataset
 from sentiment_zoo.data.labels import LabelSet
 from sentiment_zoo.evaluation.assessment import assess
 from sentiment_zoo.evaluation.bootstrap import estimate
 from sentiment_zoo.evaluation.claims import FAILS, HOLDS, INCONCLUSIVE, Beats, Exceeds
 from sentiment_zoo.evaluation.metrics import positive_class, summarize
+from sentiment_zoo.evaluation.plots import fonts_for
+from sentiment_zoo.evaluation.reliability import calibration_error, reliability
 
 ROWS = 2_000
 TRUTH = np.eye(2, dtype=bool)[np.arange(ROWS) % 2]
@@ -81,7 +84,9 @@ def test_the_positive_class_is_told_by_its_name(classes, column):
 
 def test_a_missing_class_and_an_unknown_label_leave_names_aligned():
     found = assess(
-        np.eye(3)[[2, 2, 0, 2]], ["c", "C ", "a", "z"], LabelSet(np.array(["a", "b", "c"]))
+        np.eye(3)[[2, 2, 0, 2]],
+        Dataset(list("wxyz"), ["c", "C ", "a", "z"]),
+        LabelSet(np.array(["a", "b", "c"])),
     )
     assert (found["accuracy"], found["unknown_labels"]) == (0.75, ["z"])
     assert {name: scores["support"] for name, scores in found["classes"].items()} == {
@@ -91,3 +96,30 @@ def test_a_missing_class_and_an_unknown_label_leave_names_aligned():
         "z": 1,
     }
     assert found["classes"]["c"]["precision"] == pytest.approx(2 / 3)
+
+
+def test_calibration_error_is_the_gap_between_confidence_and_accuracy():
+    probabilities = np.repeat([[0.95, 0.05], [0.35, 0.65]], [20, 60], axis=0)
+    truth = np.repeat([[True, False], [False, True], [True, False]], [10, 49, 21], axis=0)
+    bins = reliability(probabilities, truth, multi_label=False)
+    assert calibration_error(bins) == pytest.approx(0.45 * 20 / 80)
+
+
+def test_an_explanation_keeps_text_as_text(trained):
+    explanation = trained("separable_cnn").explain("<script>糟糕\x1b[2J")
+    assert "<script" not in explanation._repr_html_()
+    assert explanation.__rich__().plain == "<script>糟糕 [2J"
+    assert trained("separable_cnn").explain("") == []
+
+
+def test_a_long_text_is_explained_in_groups_of_words(trained):
+    text = "昨天刚到，" * 10_000 + "房间，糟糕。"
+    explanation = trained("fasttext").explain(text)
+    assert len(explanation) <= 100
+    assert "".join(span.text for span in explanation) == text
+
+
+def test_a_plot_says_which_font_to_install(monkeypatch, capsys):
+    monkeypatch.setattr("matplotlib.font_manager.findSystemFonts", list)
+    with fonts_for(["good", "好评"]):
+        assert "No installed font has 好评" in capsys.readouterr().err

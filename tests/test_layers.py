@@ -1,3 +1,5 @@
+import itertools
+
 import keras
 import numpy as np
 import pytest
@@ -43,6 +45,10 @@ USES = {
     "HashedBigramEmbedding": lambda ids: layers.HashedBigramEmbedding(50, 4)(ids),
     "LexiconScore": lambda ids: layers.LexiconScore()(keras.ops.one_hot(ids - 1, 4)),
     "MaskedMaxPooling": lambda ids: layers.MaskedMaxPooling()(embedded(ids)),
+    "NgramLogits": lambda ids: layers.NgramLogits(2, bits=6)(ids),
+    "Recurrent LSTM": lambda ids: layers.Recurrent("lstm", 3, bidirectional=True)(embedded(ids)),
+    "RegionConv dilated": lambda ids: layers.RegionConv(5, dilation=3)(embedded(ids)),
+    "Vote": lambda ids: layers.Vote()([layers.NgramLogits(2, bits=4)(ids) for _ in range(2)]),
     "Recurrent": lambda ids: layers.Recurrent("gru", 3, bidirectional=True)(embedded(ids)),
     "RegionConv": lambda ids: layers.RegionConv(5, 4)(embedded(ids)),
     "RegionConv per channel": lambda ids: layers.RegionConv(8, per_channel=True)(embedded(ids)),
@@ -191,6 +197,26 @@ def test_bag_of_ngrams_is_scikit_learns_tf_idf():
     texts.append("cxa")
     ours = tf.sparse.to_dense(tf.sparse.reorder(layer(np.array(list(map(ids_of, texts))))))
     np.testing.assert_allclose(ours, oracle.transform(texts).toarray()[:, order], atol=1e-6)
+
+
+BILSTM = randomized(layers.Recurrent("lstm", 3, True), np.ones((1, 2, 4), "float32"))
+
+
+@given(st.lists(st.booleans(), min_size=6, max_size=6).filter(any))
+def test_the_fused_lstm_is_kerass_under_any_mask(mask):
+    inputs, mask = random.normal(size=(2, 6, 4)).astype("float32"), np.array([mask, [True] * 6])
+    forwards, backwards = (reader(inputs, mask=mask) for reader in BILSTM.readers)
+    expected = np.concatenate([forwards, backwards[:, ::-1]], -1)
+    np.testing.assert_allclose(BILSTM(inputs, mask=mask)[mask], expected[mask], atol=1e-5)
+
+
+def test_ngram_hashes_fill_their_buckets_evenly():
+    layer = layers.NgramLogits(1, max_order=3, bits=16)
+    ids = np.array(list(itertools.product(range(2, 42), repeat=3)))
+    with tf.GradientTape() as tape:
+        logits = layer(ids)
+    used = len(np.unique(tape.gradient(logits, layer.kernel.value).indices))
+    assert used > 0.95 * 2**16 * (1 - np.exp(-len(ids) / 2**16))
 
 
 GOOD, NOT, VERY, COMMA, OTHER = (

@@ -29,7 +29,7 @@ def edit_manifest(folder, **changes):
 
 
 def test_a_folder_holds_only_json_and_arrays(folder):
-    assert sorted(path.suffix for path in folder.iterdir()) == [".json", ".keras", ".npz"]
+    assert sorted(path.suffix for path in folder.iterdir()) == [".json", ".keras", ".npy", ".npz"]
     with zipfile.ZipFile(next(folder.glob("*.keras"))) as network:
         assert sorted(network.namelist()) == ["config.json", "metadata.json", "model.weights.h5"]
 
@@ -63,14 +63,31 @@ def test_a_damaged_folder_is_explained_in_one_line(folder, damage, message):
     assert "\n" not in str(refusal.value)
 
 
+def test_a_format_1_model_can_be_saved_again_and_admits_not_knowing_its_rows(tmp_path):
+    sz.load(ROOT / "tests/model_folders/format-1").save(tmp_path)
+    assert sz.load(tmp_path).trained_on(TEXTS) is None
+
+
+def test_a_folder_that_unpacks_too_far_is_refused(folder, monkeypatch):
+    monkeypatch.setattr("sentiment_zoo.saving.folder.MAX_UNPACKED_BYTES", 1_000_000)
+    with pytest.raises(sz.InputError, match="the limit is 1 MB"):
+        sz.load(folder)
+
+
 def test_saving_over_a_model_replaces_it_and_keeps_other_files(trained, folder):
     (folder / "notes.txt").write_text("mine")
     trained("bow_svm").save(folder)
     assert sz.load(folder).arch == "bow_svm"
-    assert sorted(path.suffix for path in folder.iterdir()) == [".json", ".keras", ".npz", ".txt"]
+    assert sorted(path.suffix for path in folder.iterdir()) == [
+        ".json",
+        ".keras",
+        ".npy",
+        ".npz",
+        ".txt",
+    ]
 
 
-@pytest.mark.parametrize("writes_that_succeed", range(3))
+@pytest.mark.parametrize("writes_that_succeed", range(4))
 def test_a_failed_save_leaves_the_old_model(trained, folder, monkeypatch, writes_that_succeed):
     allowed = iter(range(writes_that_succeed))
 

@@ -15,7 +15,9 @@ from sentiment_zoo.embeddings import Word2VecSettings
 from sentiment_zoo.text import Corpus
 from sentiment_zoo.training.augmentation import Augmenter
 from sentiment_zoo.training.batches import Examples, as_dataset, plan_epoch
+from sentiment_zoo.training.calibration import fit_shares
 from sentiment_zoo.training.optimizer import LazyAdam
+from sentiment_zoo.training.pooled_gradient import with_sparse_gradients
 from sentiment_zoo.training.validation import validation_scores
 from tests.samples import reviews, run_python
 
@@ -66,7 +68,11 @@ def test_batches_hold_every_row_once_with_little_padding():
 
 
 def test_a_device_with_no_row_gets_no_weight():
-    batches = as_dataset(examples_of([2, 3, 4]), [np.array([0, 1]), np.array([2])], replicas=2)
+    batches = as_dataset(
+        examples_of([2, 3, 4]),
+        [np.array([0, 1]), np.array([2])],
+        tf.distribute.InputContext(1, 0, 2),
+    )
     assert [batch.weights.numpy().tolist() for batch in batches] == [[1], [1], [1], [0]]
 
 
@@ -99,10 +105,85 @@ def test_early_stopping_restores_the_best_epoch():
     assert len(errors) == 3
     assert errors[0] < errors[-1]
     targets = classifier.labels_.encode([[label] for label in opposite])
+    classifier.model_.layers[-1].shares.assign([1])  # Epochs are scored before calibration.
     final = validation_scores(
         classifier.predict_proba(held_texts), Examples({}, targets, None), classifier.labels_
     )
     assert final["brier"] == pytest.approx(errors[0], abs=1e-5)
+
+
+@pytest.mark.parametrize(("size", "dilation"), [(1, 1), (3, 1), (4, 1), (3, 2)])
+def test_the_sparse_gradient_is_the_dense_one(size, dilation):
+    ids = keras.Input((None,), dtype="int32")
+    regions = sz.layers.RegionConv(6, size, dilation=dilation)(sz.layers.TokenEmbedding(9, 4)(ids))
+    model = keras.Model(ids, sz.layers.MaskedMaxPooling()(regions))
+    for weight in model.weights:
+        weight.assign(np.random.default_rng(0).normal(size=weight.shape))
+    batch = np.array([[2, 3, 4, 5, 6, 7, 8, 2], [3] * 8, [4, 2, 0, 0, 0, 0, 0, 0]])  # with ties
+
+    def results(network):
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_sum(network(batch) * np.arange(-2.0, 4.0, dtype="float32"))
+        return [loss, *map(tf.convert_to_tensor, tape.gradient(loss, model.trainable_weights))]
+
+    sparse = with_sparse_gradients(model)
+    assert len(sparse.layers) < len(model.layers)
+    for ours, dense in zip(results(sparse), results(model), strict=True):
+        np.testing.assert_allclose(ours, dense, atol=1e-4)
+
+
+def test_calibration_tames_an_overconfident_member_and_ignores_a_useless_one(trained):
+    chance = np.random.default_rng(0)
+    margins = chance.normal(0, 2, 5_000)
+    targets = np.eye(2)[(chance.random(5_000) < 1 / (1 + np.exp(-margins))).astype(int)]
+    members = np.stack([4 * margins, chance.normal(0, 2, 5_000)], axis=-1)
+    logits = np.stack([0 * members, members], axis=1)
+    shares = fit_shares(logits, Examples({}, targets, None), trained("cnn")._saved.scorer)
+    assert shares[0] == pytest.approx(0.25, abs=0.02)
+    assert shares[1] < 0.08
+
+
+def test_training_resumes_exactly_and_only_from_its_own_checkpoint(fit, trained, tmp_path, capsys):
+    fit("cnn", max_epochs=2, checkpoint_dir=tmp_path)
+    resumed = fit("cnn", checkpoint_dir=tmp_path, verbose=True)
+    assert "Resuming after epoch 2" in capsys.readouterr().err
+    for ours, unbroken in zip(resumed.model_.weights, trained("cnn").model_.weights, strict=True):
+        np.testing.assert_array_equal(ours.numpy(), unbroken.numpy())
+    fit("cnn", checkpoint_dir=tmp_path, verbose=True, learning_rate=0.01, max_epochs=1)
+    assert "Resuming" not in capsys.readouterr().err
+
+
+def test_xla_sees_few_shapes_however_lengths_vary():
+    chance = np.random.default_rng(0)
+    examples = examples_of(chance.integers(1, 250, 2_000))
+    plan = plan_epoch(examples, 64, chance)
+
+    def shapes(few):
+        batches = list(as_dataset(examples, plan, tf.distribute.InputContext(), few))
+        assert sum(batch.weights.numpy().sum() for batch in batches) == 2_000
+        return {tuple(batch.block["words"].shape) for batch in batches}
+
+    assert len(shapes(few=True)) <= 8 < 25 < len(shapes(few=False))
+
+
+def test_xla_compiles_once_for_each_of_those_shapes(tmp_path):
+    script = """
+import sentiment_zoo as sz
+from tests.samples import reviews
+texts, labels = reviews(400)
+texts = ["周末 " * (row % 40) + text for row, text in enumerate(texts)]
+model = sz.SentimentClassifier("cnn", max_epochs=3, jit_compile=True, mixed_precision=True)
+print(model.fit(texts, labels).score(texts, labels), {w.dtype for w in model.model_.weights})
+"""
+    result = run_python("-c", script, XLA_FLAGS=f"--xla_dump_to={tmp_path}")
+    accuracy, types = result.stdout.split()
+    assert (float(accuracy) > 0.9, types) == (True, "{'float32'}")
+    assert 1 <= len(list(tmp_path.glob("*before_optimizations.txt"))) <= 5  # in 135 steps
+
+
+def test_xla_names_the_layer_that_it_cannot_compile(fit):
+    with pytest.raises(sz.InputError, match="LSTM"):
+        fit("lstm", jit_compile=True)
 
 
 def test_seeds_differ_and_leave_the_callers_random_state_alone(trained, fit):

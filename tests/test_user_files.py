@@ -1,14 +1,19 @@
 import csv
 import io
 import json
+import tracemalloc
+import zipfile
+from dataclasses import replace
 
 import pytest
-from hypothesis import given
+import xlwt
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
 from sentiment_zoo.data import read_labelled, read_unanimous
-from sentiment_zoo.data.user_files import read_sheet
+from sentiment_zoo.data.summary import describe
+from sentiment_zoo.data.user_files import open_sheets, read_sheet
 from sentiment_zoo.data.writing import write_table
 from sentiment_zoo.errors import InputError
 
@@ -168,6 +173,99 @@ def test_an_ambiguous_file_lists_its_columns_and_the_flag(saved):
 def test_a_bad_file_is_explained(saved, name, content, message):
     with pytest.raises(InputError, match=message):
         read(saved(content, name))
+
+
+def test_an_old_excel_file(tmp_path):
+    workbook = xlwt.Workbook()
+    sheet = workbook.add_sheet("评论")
+    for number, (text, label) in enumerate([HEADER, *ROWS]):
+        sheet.write(number, 0, text)
+        sheet.write(number, 1, int(label) if number else label)
+    workbook.save(str(tmp_path / "data.xls"))
+    assert read(tmp_path / "data.xls") == (TEXTS, LABELS)
+
+
+def test_fasttext_lines(saved):
+    lines = "".join(f"__label__{label} {text}\n" for text, label in ROWS)
+    assert read(saved(lines, "train.txt")) == (TEXTS, LABELS)
+    assert read(saved("好\t__label__a __label__b\n差 __label__a\n", "a.txt")) == (
+        ["好", "差"],
+        [["a", "b"], ["a"]],
+    )
+
+
+def test_a_file_or_a_folder_per_class(saved, tmp_path):
+    saved("good, cheap\n\nfast, fresh\n", "pos.txt")
+    saved("id,评论\n1,太差\n", "neg.csv")
+    saved("Reviews of March", "README.md")
+    (tmp_path / "so-so").mkdir()
+    saved("一般\n般\n", "so-so/1.txt")
+    assert read(tmp_path) == (
+        ["太差", "good, cheap", "fast, fresh", "一般\n般"],
+        ["neg", "pos", "pos", "so-so"],
+    )
+    saved("好", "train.txt")
+    with pytest.raises(InputError, match="does not hold a file per class"):
+        read(tmp_path)
+
+
+def test_repeats_and_conflicts_are_counted(saved):
+    summary = describe(read_labelled(saved("text,label\n好,1\n好,1.0\n差,0\n差,1\n")))
+    assert "0 (1), 1 (3)" in summary
+    assert "repeat an earlier text: 2. Texts with conflicting labels: 1, such as '差'" in summary
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
+def test_a_large_file_streams_in_flat_memory_to_the_same_rows(saved, encoding):
+    rows = [[f"{at:07}", "房间很干净，下次还来" * 20] for at in range(30_000)]
+    rows[-1][1] = '最后, 一条\n"好"'  # The first quotation mark comes long after the opening.
+    with open_sheets(saved(delimited([["id", "text"], *rows]), encoding=encoding)) as sheets:
+        tracemalloc.start()
+        parts = (sheet.rows for sheet, _ in replace(sheets, part_size=50_000))
+        assert all(a == b for a, b in zip((r for p in parts for r in p), rows, strict=True))
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+    assert peak < 3_000_000
+
+
+def test_a_change_of_encoding_far_into_a_file_is_named(tmp_path):
+    (tmp_path / "a.txt").write_bytes("很好吃\n".encode() * 200_000 + "太差了\n".encode("gbk"))
+    with pytest.raises(InputError, match=r"soon after line 19\d{4}"):
+        read_sheet(tmp_path / "a.txt")
+
+
+def test_a_stray_cell_or_a_zip_bomb_is_refused_before_it_is_loaded(tmp_path, monkeypatch):
+    workbook = Workbook()
+    workbook.active["A1"] = workbook.active["XFD1048576"] = "好"
+    workbook.save(tmp_path / "stray.xlsx")
+    with pytest.raises(InputError, match="row 1,048,576 and column 16,384"):
+        read(tmp_path / "stray.xlsx")
+
+    monkeypatch.setattr("sentiment_zoo.data.workbooks.MAX_UNPACKED_BYTES", 1_000_000)
+    with zipfile.ZipFile(tmp_path / "bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", " " * 5_000_000)
+    with pytest.raises(InputError, match="unpacks to 5 MB"):
+        read(tmp_path / "bomb.xlsx")
+
+
+PIECES = [*'好a1 ,;\t|"\r\n{}[]:\0\ufeff', "text", "label", "__label__", "sep=", '{"text":', "null"]
+
+
+@settings(max_examples=400)
+@given(
+    st.binary(max_size=30) | st.lists(st.sampled_from(PIECES)).map("".join).map(str.encode),
+    st.sampled_from([".csv", ".tsv", ".txt", ".jsonl", ".xlsx"]),
+)
+def test_any_bytes_give_rows_or_a_message(tmp_path_factory, content, suffix):
+    path = tmp_path_factory.getbasetemp() / f"fuzzed{suffix}"
+    path.write_bytes(content)
+    try:
+        data = read_labelled(path)
+    except InputError as error:
+        message = str(error)
+    else:
+        message = "fuzzed" if len(data.texts) == len(data.labels) > 0 else ""
+    assert "fuzzed" in message or "Column" in message
 
 
 def test_only_unanimous_rows_are_kept(saved):

@@ -1,5 +1,6 @@
 """The command-line front door."""
 
+import importlib
 import os
 import sys
 import warnings
@@ -15,9 +16,8 @@ _INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> None:
     arguments = build_parser().parse_args(argv)
     with plain_errors():
-        from sentiment_zoo.cli import commands  # only now, so that `--help` is instant
-
-        getattr(commands, arguments.command)(arguments)
+        # Only now, so that `--help` is instant.
+        importlib.import_module(f"{__name__}.commands.{arguments.command}").run(arguments)
 
 
 @contextmanager

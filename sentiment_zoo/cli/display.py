@@ -1,49 +1,28 @@
-"""Results, shaped for a terminal or a file."""
+"""An assessment, shaped for a terminal."""
 
-from collections.abc import Sequence
+import json
 from typing import Any
 
-import numpy as np
-
 from sentiment_zoo.console import print_table
-from sentiment_zoo.data.labels import LabelSet
-from sentiment_zoo.data.writing import Row
+
+_MAX_CONFUSION_CLASSES = 12
+_EXCERPT = 60
 
 
-def prediction_table(
-    names: Sequence[str],
-    rows: Sequence[Row],
-    texts: Sequence[str],
-    probabilities: np.ndarray,
-    labels: LabelSet,
-) -> tuple[list[str], list[Row]]:
-    """The input's columns, the label, a probability per class, and a note if a text was empty."""
-    class_names = np.array(labels.names)
-    added: dict[str, list[Any]] = {
-        "predicted_label": [",".join(class_names[row]) for row in labels.choose(probabilities)]
-    }
-    for name, column in zip(class_names, probabilities.astype(float).round(6).T, strict=True):
-        added[f"probability_{name}"] = column.tolist()
-    if not all(map(str.strip, texts)):
-        added["note"] = ["" if text.strip() else "empty text" for text in texts]
-    table: list[Row] = [[*row, *cells] for row, *cells in zip(rows, *added.values(), strict=True)]
-    return _without_repeats([*names, *added]), table
+def print_json(result: Any) -> None:
+    print(json.dumps(result, ensure_ascii=False))
 
 
-def _without_repeats(names: Sequence[str]) -> list[str]:
-    distinct: list[str] = []
-    for name in names:
-        numbered = (f"{name}_{number}" for number in range(2, len(names) + 2))
-        distinct.append(next(one for one in (name, *numbered) if one not in distinct))
-    return distinct
-
-
-def print_assessment(assessment: dict[str, Any]) -> None:
+def print_scores(assessment: dict[str, Any]) -> None:
     low, high = assessment["accuracy_interval"]
     print(
         f"Accuracy {assessment['accuracy']:.1%} (95% interval {low:.1%} to {high:.1%}), "
         f"macro-F1 {assessment['macro_f1']:.1%}, on {assessment['rows']:,} rows"
     )
+    if seen := assessment["training_rows"]:
+        unseen = assessment["unseen_accuracy"]
+        rest = "" if unseen is None else f" On the others, accuracy is {unseen:.1%}."
+        print(f"{seen:,} of them were also training rows, which flatters these figures.{rest}")
     metrics = ("precision", "recall", "f1")
     print_table(
         ["class", "precision", "recall", "F1", "rows"],
@@ -52,3 +31,40 @@ def print_assessment(assessment: dict[str, Any]) -> None:
             for name, scores in assessment["classes"].items()
         ],
     )
+
+
+def print_details(assessment: dict[str, Any]) -> None:
+    names = list(assessment["classes"])
+    if len(names) <= _MAX_CONFUSION_CLASSES:
+        print("Confusion:")
+        counts = ([f"{count:,}" for count in row] for row in assessment["confusion"])
+        print_table(
+            ["labelled", *(f"predicted {name}" for name in names)],
+            [[name, *row] for name, row in zip(names, counts, strict=True)],
+        )
+    print(f"Calibration, with an expected error of {assessment['calibration_error']:.3f}:")
+    print_table(
+        ["confidence", "right", "answers"],
+        [
+            [f"{step['confidence']:.1%}", f"{step['accuracy']:.1%}", f"{step['answers']:,}"]
+            for step in assessment["calibration"]
+        ],
+    )
+    if assessment["mistakes"]:
+        print("The most confident mistakes, which are often wrong labels:")
+        print_table(
+            ["labelled", "predicted", "confidence", "text"],
+            [
+                [
+                    one["label"],
+                    one["predicted_label"],
+                    f"{one['confidence']:.1%}",
+                    _cut(one["text"]),
+                ]
+                for one in assessment["mistakes"]
+            ],
+        )
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _EXCERPT else f"{text[:_EXCERPT]}…"

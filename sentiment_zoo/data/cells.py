@@ -1,8 +1,12 @@
-"""What a column's name or cells suggest about its contents."""
+"""Cells, and what a column's name or cells suggest about its contents."""
 
+import json
 import re
 import statistics
 from collections.abc import Sequence
+from typing import Any
+
+from sentiment_zoo.data.texts import is_missing
 
 TEXT_NAMES = frozenset(
     "text texts texta review reviews reviewtext comment comments content sentence post message "
@@ -18,6 +22,25 @@ _TEXT_NAME_ENDING = re.compile(
     r".{0,4}(评论|评价|内容|文本|反馈|意见|留言)|[a-z]{0,10}(text|review|comment|feedback)s?"
 )
 _NUMERIC = re.compile(r"\s*[+-]?\.?\d[\d\s.,:/+%eETZ-]*")
+
+
+class TypedCell(str):
+    """A number, date or other value, read as a string, that can be written back as it was."""
+
+    value: Any
+
+
+def as_cell(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float) and value.is_integer():  # Workbooks hold every number as a float.
+        value = int(value)
+    if isinstance(value, list | dict):
+        cell = TypedCell(json.dumps(value, ensure_ascii=False))
+    else:
+        cell = TypedCell("" if is_missing(value) else value)
+    cell.value = value
+    return cell
 
 
 def plain_name(name: str) -> str:

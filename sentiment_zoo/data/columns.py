@@ -1,11 +1,9 @@
 """Choosing which of a table's columns hold the texts and the labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Self
 
-from sentiment_zoo.console import say
 from sentiment_zoo.data.cells import (
     LABEL_NAMES,
     TEXT_NAMES,
@@ -16,7 +14,7 @@ from sentiment_zoo.data.cells import (
     plain_name,
     repeat,
 )
-from sentiment_zoo.data.delimited import usual_width
+from sentiment_zoo.data.delimited import Rows, usual_width
 from sentiment_zoo.data.header import Start, find_start
 from sentiment_zoo.data.tables import Table
 from sentiment_zoo.errors import InputError
@@ -28,33 +26,39 @@ _FEW_CLASSES = 10
 class Sheet:
     """A table's data rows, under a name for each column. With no header, the names are 1, 2, ..."""
 
-    path: Path
+    source: str
     names: list[str]
     rows: list[list[str]]
     line_numbers: list[int]
     delimiter: str | None
+    title_lines: int
 
     @classmethod
-    def of(cls, table: Table, expected_names: Sequence[str] = ()) -> Self:
-        """`expected_names` are those the user gave, which help to spot the header."""
-        width = usual_width(table.rows)[0]
-        start = (
-            Start(0, True) if table.has_header else find_start(table.rows, width, expected_names)
-        )
+    def of(cls, opening: Rows, table: Table, expected_names: Sequence[str] = ()) -> Self:
+        """From the table's first rows, or all. The user's `expected_names` help spot a header."""
+        numbered = list(opening)
+        rows = [row for _, row in numbered]
+        if not any(map(filled, rows)):
+            raise InputError(f"{table.name} is empty.")
+        width = usual_width(rows)[0]
+        start = Start(0, True) if table.has_header else find_start(rows, width, expected_names)
         if start.is_header:
-            names = [name.strip() for name in table.rows[start.row]]
+            names = [name.strip() for name in rows[start.row]]
         else:
             names = [str(number) for number in range(1, width + 1)]
-        body = range(start.row + start.is_header, len(table.rows))
-        kept = [index for index in body if filled(table.rows[index])]
-        if kept and len(names) == 1:  # In a single column, a blank line is an empty text.
-            kept = list(range(body.start, kept[-1] + 1))
-        if titles := [table.line_numbers[i] for i in range(start.row) if filled(table.rows[i])]:
-            say(f"Took {table.path} up to line {titles[-1]} for a title.")
-        if not kept:
-            raise InputError(f"{table.path} has a header but no rows.")
-        rows = [table.rows[i] + [""] * (len(names) - len(table.rows[i])) for i in kept]
-        return cls(table.path, names, rows, [table.line_numbers[i] for i in kept], table.delimiter)
+        titles = [line for line, row in numbered[: start.row] if filled(row)]
+        empty = cls(table.name, names, [], [], table.delimiter, max(titles, default=0))
+        sheet = empty.holding(numbered[start.row + start.is_header :])
+        if not sheet.rows:
+            raise InputError(f"{table.name} has a header but no rows.")
+        return sheet
+
+    def holding(self, numbered: Iterable[tuple[int, list[str]]]) -> Self:
+        """The same columns over other rows. In a single column, a blank line is an empty text."""
+        width = len(self.names)
+        kept = [(line, row) for line, row in numbered if width == 1 or any(map(str.strip, row))]
+        rows = [row + [""] * (width - len(row)) for _, row in kept]
+        return replace(self, rows=rows, line_numbers=[line for line, _ in kept])
 
     def column(self, index: int) -> list[str]:
         return [row[index] for row in self.rows]
@@ -67,7 +71,7 @@ class Sheet:
                 return matches[0]
         if name.isdecimal() and 1 <= int(name) <= len(self.names):
             return int(name) - 1
-        raise self._cannot_choose(f"{self.path} has no one column {name!r}", flag)
+        raise self._cannot_choose(f"{self.source} has no one column {name!r}", flag)
 
     def text_column(self, name: str | None) -> int:
         if name is not None:
@@ -88,7 +92,7 @@ class Sheet:
             return self.find(name, "--label_column")
         if len(self.names) == 1:
             raise InputError(
-                f"{self.path} has one column, and labels need another. "
+                f"{self.source} has one column, and labels need another. "
                 "Separate the two with a tab or an ASCII comma."
             )
         others = [i for i in range(len(self.names)) if i != text_column and any(self.column(i))]
@@ -100,13 +104,13 @@ class Sheet:
         """Every row at the header's width. Unquoted delimiters in a last-column text rejoin it."""
         width, rows = len(self.names), []
         for row, line in zip(self.rows, self.line_numbers, strict=True):
-            if not filled(row[width:]):
+            if len(row) == width or not filled(row[width:]):
                 rows.append(row[:width])
             elif text_column == width - 1 and self.delimiter:
                 rows.append([*row[:text_column], self.delimiter.join(row[text_column:])])
             else:
                 raise InputError(
-                    f"Line {line} of {self.path} has {len(row)} cells, where {width} are expected. "
+                    f"Line {line} of {self.source} has {len(row)} cells, and not {width}. "
                     f"Put quotation marks around a text that holds {self.delimiter!r}."
                 )
         return replace(self, rows=rows)
@@ -117,7 +121,7 @@ class Sheet:
     def _choose(self, candidates: list[int], what: str, flag: str) -> int:
         if len(candidates) != 1:
             raise self._cannot_choose(
-                f"Cannot tell which column of {self.path} holds the {what}", flag
+                f"Cannot tell which column of {self.source} holds the {what}", flag
             )
         return candidates[0]
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +22,9 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.texts)
 
+    def as_pair(self) -> tuple[list[str], list[Any]]:
+        return self.texts, self.labels
+
     def __add__(self, other: "Dataset") -> "Dataset":
         return Dataset(self.texts + other.texts, self.labels + other.labels)
 
@@ -29,12 +33,19 @@ class Dataset:
         rows = np.flatnonzero(chosen)
         return Dataset([self.texts[row] for row in rows], [self.labels[row] for row in rows])
 
+    def sample(self, rows: int, seed: int = 0) -> "Dataset":
+        """So many rows, or all if there are fewer, in their own order."""
+        return self.where(np.random.default_rng(seed).permutation(len(self)) < rows)
+
     def split(
-        self, fraction: float, seed: int, keep_repeats_together: bool = True
+        self, fraction: float, seed: int, same_text: Callable[[str], str] | None = str
     ) -> tuple["Dataset", "Dataset"]:
-        """The remaining rows, and a stratified random `fraction` of them."""
+        """The remaining rows, and a stratified random `fraction` of them.
+
+        Texts for which `same_text` gives one answer stay on one side; with None, any may part.
+        """
         rows, form = as_label_rows(self.labels)
-        groups = self.texts if keep_repeats_together else None
+        groups = list(map(same_text, self.texts)) if same_text else None
         held = hold_out(LabelSet.of(rows, form).encode(rows), fraction, seed, groups)
         return self.where(~held), self.where(held)
 

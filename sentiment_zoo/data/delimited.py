@@ -4,13 +4,15 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from sentiment_zoo.data.cells import filled, is_known_name, repeat
+from sentiment_zoo.data.text_files import MAX_LINE_CHARACTERS, TextFile
 from sentiment_zoo.errors import InputError
 
-Rows = dict[int, list[str]]  # by the line on which each row starts
+Rows = Iterator[tuple[int, list[str]]]  # each with the line on which it starts
+Reading = Callable[[], Rows]
 
 _DELIMITERS = "\t,;|"
 
@@ -18,45 +20,60 @@ _DELIMITERS = "\t,;|"
 _REGULAR_SHARE, _REGULAR_ROWS = 0.9, 8
 
 
-def split_delimited(text: str, path: Path) -> tuple[Rows, str]:
+def split_delimited(file: TextFile, is_csv: bool) -> tuple[Reading, str]:
     """The reading whose rows agree best on a width, and its delimiter."""
-    if hint := re.match(r"sep=(.)\r?\n", text):  # Excel's; the line stays, blank, to be counted
-        return _split(text[5:], hint[1], path), hint[1]
-    raw = {mark: _parse(text, mark, quoted=False) for mark in _DELIMITERS if mark in text}
-    quoted = {mark: _parse(text, mark, quoted=True, strict=False) for mark in raw if '"' in text}
-    fits = {mark: max(_fit(rows), _fit(quoted.get(mark, rows))) for mark, rows in raw.items()}
+    if hint := re.match(r"sep=(.)\r?\n", file.head):  # Excel's
+        hinted = _split(file, hint[1])
+        return lambda: ((line, row) for line, row in hinted() if line > 1), hint[1]
+
+    head = list(io.StringIO(file.head, newline=""))
+
+    def fit(mark: str) -> float:
+        readings = {False, '"' in file.head}
+        return max(_measure(_parse(head, mark, quoted, strict=False))[0] for quoted in readings)
+
+    fits = {mark: fit(mark) for mark in _DELIMITERS if mark in file.head}
     delimiter = max(fits, key=fits.__getitem__, default=",")
     if fits.get(delimiter):
-        rows = _split(text, delimiter, path)
-        if delimiter == "\t" or _are_cells(rows):
-            return rows, delimiter
-    if path.suffix.lower() == ".csv":  # one column, whose texts may be quoted or may not
-        return {line: [",".join(row)] for line, row in _split(text, ",", path).items()}, ","
-    return {line: [row] for line, row in enumerate(_lines(text), 1)}, "\t"
+        reading = _split(file, delimiter)
+        first_rows = [row for _, (_, row) in zip(head, reading(), strict=False)]
+        if delimiter == "\t" or _are_cells(first_rows):
+            return reading, delimiter
+    if is_csv:  # one column, whose texts may be quoted or may not
+        pieces = _split(file, ",")
+        return lambda: ((line, [",".join(row)]) for line, row in pieces()), ","
+    return partial(whole_lines, file), "\t"
+
+
+def whole_lines(file: TextFile) -> Rows:
+    return ((number, [line.rstrip("\r\n")]) for number, line in enumerate(file, 1))
 
 
 def usual_width(rows: Iterable[list[str]]) -> tuple[int, float]:
     """The commonest width among the rows that are not blank, and the share that have it."""
-    widths = Counter(len(row) for row in rows if filled(row))
+    return _commonest(Counter(len(row) for row in rows if filled(row)))
+
+
+def _commonest(widths: Counter[int]) -> tuple[int, float]:
     width, count = max(widths.items(), key=lambda item: item[::-1], default=(1, 0))
     return width, count / max(widths.total(), 1)
 
 
-def _fit(rows: Rows) -> float:
-    width, share = usual_width(rows.values())
-    return share if width > 1 else 0.0
+def _measure(rows: Rows) -> tuple[float, int]:
+    """How well the rows agree on a width above 1, and their number."""
+    widths = Counter(len(row) if any(map(str.strip, row)) else 0 for _, row in rows)
+    count = widths.total()
+    del widths[0]
+    width, share = _commonest(widths)
+    return share if width > 1 else 0.0, count
 
 
-def _lines(text: str) -> list[str]:
-    return [line.removesuffix("\n") for line in io.StringIO(text, newline=None)]
-
-
-def _are_cells(rows: Rows) -> bool:
+def _are_cells(rows: list[list[str]]) -> bool:
     """Whether these are a table's cells, and not sentences cut at their commas."""
-    wide = [row for row in rows.values() if len(row) > 1]
+    wide = [row for row in rows if len(row) > 1]
     if not wide or any(map(is_known_name, wide[0])):
         return bool(wide)
-    if _fit(rows) > _REGULAR_SHARE and len(wide) >= _REGULAR_ROWS:
+    if _measure(enumerate(rows))[0] > _REGULAR_SHARE and len(wide) >= _REGULAR_ROWS:
         return True
     return any(
         repeat(column) or 2 * sum(map(str.isdigit, column)) >= len(column)
@@ -64,39 +81,44 @@ def _are_cells(rows: Rows) -> bool:
     )
 
 
-def _split(text: str, delimiter: str, path: Path) -> Rows:
+def _split(file: TextFile, delimiter: str) -> Reading:
     """Quoting cannot be assumed: without it, a text that opens with `"` would swallow rows."""
-    raw = _parse(text, delimiter, quoted=False)
+    raw = partial(_parse, file, delimiter, quoted=False)
+    if not any('"' in line for line in file):
+        return raw
+    padded = f'{delimiter} "' in file.head
+    quoted = partial(_parse, file, delimiter, quoted=True, padded=padded)
     try:
-        quoted = _parse(text, delimiter, quoted=True)
+        quoted_fit, quoted_count = _measure(quoted())
     except _StrayQuoteError as error:
-        if _quotes_some_cells(text, delimiter):
+        if _quotes_some_cells(file, delimiter):
             raise InputError(
-                f"The row that starts on line {error.line} of {path} has a quotation mark that is "
-                'not closed, or one inside a quoted cell that is not doubled ("").'
+                f"The row that starts on line {error.line} of {file.name} has a quotation mark "
+                'that is not closed, or one inside a quoted cell that is not doubled ("").'
             ) from error
         return raw
-    if _fit(raw) > _fit(quoted) > 0:
+    raw_fit, raw_count = _measure(raw())
+    if raw_fit > quoted_fit > 0:
         return raw
-    swallows_lines = _fit(raw) == _fit(quoted) > 0 and len(quoted) < len(raw)
+    swallows_lines = raw_fit == quoted_fit > 0 and quoted_count < raw_count
     return raw if swallows_lines and (delimiter == "\t" or _all_labelled(raw, quoted)) else quoted
 
 
-def _all_labelled(raw: Rows, quoted: Rows) -> bool:
+def _all_labelled(raw: Reading, quoted: Reading) -> bool:
     """Whether every line, even inside quotation marks, has a label of its own at the same end."""
 
     def labelled_at(end: int) -> bool:
-        known = {row[end] for row in quoted.values() if row}
-        return all(row[end] in known or row[end].isdigit() for row in raw.values() if row)
+        known = {hash(row[end]) for _, row in quoted() if row}
+        return all(hash(row[end]) in known or row[end].isdigit() for _, row in raw() if row)
 
     return labelled_at(0) or labelled_at(-1)
 
 
-def _quotes_some_cells(text: str, delimiter: str) -> bool:
+def _quotes_some_cells(file: TextFile, delimiter: str) -> bool:
     """Whether a cell is quoted because it has to be: it holds the delimiter."""
     mark = re.escape(delimiter)
-    cell = rf'(^|{mark})"[^"\n{mark}]*{mark}[^"\n]*"({mark}|\r?$)'
-    return delimiter != "\t" and re.search(cell, text, re.MULTILINE) is not None
+    cell = re.compile(rf'(^|{mark})"[^"{mark}]*{mark}[^"]*"({mark}|\r?$)')
+    return delimiter != "\t" and any(map(cell.search, file))
 
 
 class _StrayQuoteError(Exception):
@@ -104,20 +126,21 @@ class _StrayQuoteError(Exception):
         self.line = line
 
 
-def _parse(text: str, delimiter: str, quoted: bool, strict: bool = True) -> Rows:
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+def _parse(
+    lines: Iterable[str], delimiter: str, quoted: bool, strict: bool = True, padded: bool = False
+) -> Rows:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
     reader = csv.reader(
-        io.StringIO(text, newline=""),
+        lines,
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=quoted and f'{delimiter} "' in text,
+        skipinitialspace=padded or (quoted and not strict),
         strict=strict,
     )
-    rows: Rows = {}
     line = 1
     try:
         for row in reader:
-            rows[line], line = row, reader.line_num + 1
+            yield line, row
+            line = reader.line_num + 1
     except csv.Error as error:
         raise _StrayQuoteError(line) from error
-    return rows

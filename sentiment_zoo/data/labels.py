@@ -1,12 +1,12 @@
 """Users' labels, of any type, to and from the target matrix that models learn."""
 
+import functools
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -21,13 +21,29 @@ MULTI_LABEL_THRESHOLD = 0.5
 LabelForm = Literal["single", "lists", "indicators"]
 
 _NUMBER = re.compile(r"[+-]?(0|[1-9]\d{0,17})(\.\d{1,17})?", re.ASCII)
+_POLARITIES = {
+    "negative": "0 -1 neg negative bad 负 负面 负向 消极 差评 負面 負向 消極 差評",
+    "positive": "1 pos positive good 正 正面 正向 积极 好评 積極 好評",
+}
+
+
+@functools.lru_cache(maxsize=4 * MAX_CLASSES)
+def _key_of(spelling: str) -> Hashable:
+    spelling = unicodedata.normalize("NFKC", spelling).strip().casefold()
+    spelling = {"false": "0", "true": "1"}.get(spelling, spelling)
+    return Decimal(spelling) if _NUMBER.fullmatch(spelling) else spelling
 
 
 def label_key(label: Any) -> Hashable:
     """What spellings of one label share: `1`, `"1.0"` and `True`, or `"Good "` and `"good"`."""
-    spelling = unicodedata.normalize("NFKC", str(label)).strip().casefold()
-    spelling = {"false": "0", "true": "1"}.get(spelling, spelling)
-    return Decimal(spelling) if _NUMBER.fullmatch(spelling) else spelling
+    return _key_of(str(label))
+
+
+def polarity_of(label: Any) -> str | None:
+    """`"negative"` or `"positive"`, if the label is a usual name for one of them."""
+    key = label_key(label)
+    usual = (side for side, names in _POLARITIES.items() if key in map(label_key, names.split()))
+    return next(usual, None)
 
 
 def as_label_rows(labels: Any) -> tuple[list[list[Any]], LabelForm]:
@@ -80,7 +96,7 @@ class LabelSet:
     def names(self) -> list[str]:
         return [str(label) for label in self.classes]
 
-    @cached_property
+    @functools.cached_property
     def _columns(self) -> dict[Hashable, int]:
         return {label_key(label): column for column, label in enumerate(self.classes)}
 

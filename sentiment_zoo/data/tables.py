@@ -1,110 +1,112 @@
 """A user's file as rows of strings, whatever its format. No cell is reinterpreted."""
 
 import json
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook
-
-from sentiment_zoo.data.delimited import split_delimited
-from sentiment_zoo.data.texts import is_missing, read_text_file
+from sentiment_zoo.data.cells import as_cell
+from sentiment_zoo.data.delimited import Reading, Rows, split_delimited
+from sentiment_zoo.data.text_files import TextFile
+from sentiment_zoo.data.workbooks import read_workbook
 from sentiment_zoo.errors import InputError
+
+STANDARD_INPUT = "-"
 
 _WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 _JSON = {".jsonl", ".ndjson", ".json"}
+_FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)\s?")
 
 
 @dataclass(frozen=True)
 class Table:
     """Rows are as the file has them: blank ones are kept, and their widths may differ."""
 
-    path: Path
-    rows: list[list[str]]
-    line_numbers: list[int]
+    name: str
+    rows: Reading
     has_header: bool = False  # True only when the format says so
     delimiter: str | None = None
 
 
-def read_table(path: str | Path) -> Table:
-    path = Path(path)
-    suffix = path.suffix.lower()
-    read = _read_workbook if suffix in _WORKBOOKS else _read_json if suffix in _JSON else _read_text
-    table = read(path)
-    if not any(cell.strip() for row in table.rows for cell in row):
-        raise InputError(f"{path} is empty.")
-    return table
-
-
-class TypedCell(str):
-    """A number, date or other value, read as a string, that can be written back as it was."""
-
-    value: Any
-
-
-def _as_cell(value: Any) -> str:
-    if isinstance(value, str):
-        return value
-    if isinstance(value, float) and value.is_integer():  # Workbooks hold every number as a float.
-        value = int(value)
-    if isinstance(value, list | dict):
-        cell = TypedCell(json.dumps(value, ensure_ascii=False))
-    else:
-        cell = TypedCell("" if is_missing(value) else value)
-    cell.value = value
-    return cell
-
-
-def _read_workbook(path: Path) -> Table:
-    try:
-        with path.open("rb") as file:
-            workbook = CalamineWorkbook.from_filelike(file)
-            sheets = {
-                name: workbook.get_sheet_by_name(name, load_merged_cells=False)
-                for name in workbook.sheet_names
-            }
-    except CalamineError as error:
-        raise InputError(f"{path} is not a workbook that can be read: {error}") from error
-    filled = {name: sheet for name, sheet in sheets.items() if sheet.start is not None}
-    if len(filled) > 1:
-        raise InputError(
-            f"{path} has data on several sheets ({', '.join(filled)}). Save the one to read alone."
+@contextmanager
+def open_table(source: str | Path) -> Iterator[Table]:
+    """A file, or `"-"`. A pipe is first copied to disk, because it is read more than once."""
+    path = Path(source).expanduser()
+    if source != STANDARD_INPUT and not (path.is_fifo() or path.is_char_device()):
+        yield _read(path, str(source))
+        return
+    with ExitStack() as stack:
+        pipe = (
+            sys.stdin.buffer if source == STANDARD_INPUT else stack.enter_context(path.open("rb"))
         )
-    for sheet in filled.values():
-        rows = [list(map(_as_cell, row)) for row in sheet.to_python()]
-        first_line = sheet.start[0] + 1 if sheet.start else 1
-        return Table(path, rows, list(range(first_line, first_line + len(rows))))
-    return Table(path, [], [])
+        copy = Path(stack.enter_context(tempfile.TemporaryDirectory()), "input")
+        with copy.open("wb") as file:
+            shutil.copyfileobj(pipe, file)
+        yield _read(copy, "standard input" if source == STANDARD_INPUT else str(source))
 
 
-def _read_json(path: Path) -> Table:
-    """JSON Lines, or one array of objects."""
-    text = read_text_file(path)
-    if text.lstrip().startswith("["):
-        records = dict(enumerate(_parse_json(text, path, 1), 1))
-    else:
-        lines = enumerate(text.split("\n"), 1)
-        records = {
-            number: _parse_json(line, path, number) for number, line in lines if line.strip()
-        }
-    for number, record in records.items():
-        if not isinstance(record, dict):
-            raise InputError(f'Record {number} of {path} is not an object such as {{"text": ...}}.')
-    if len(records) == 1 and all(isinstance(value, list | dict) for value in record.values()):
-        raise InputError(f"{path} holds one nested object. Save one object per row instead.")
-    names = list({name: None for record in records.values() for name in record})
-    rows = [[_as_cell(record.get(name)) for name in names] for record in records.values()]
-    return Table(path, [names, *rows], [0, *records], has_header=True)
+def _read(path: Path, name: str) -> Table:
+    suffix = path.suffix.lower()
+    if suffix in _WORKBOOKS:
+        first_line, rows = read_workbook(path)
+        return Table(name, lambda: enumerate(rows, first_line))
+    file = TextFile(path, name)
+    opening = file.head.lstrip()
+    if suffix in _JSON or re.match(r'(\[\s*)?\{\s*"[^"]*"\s*:', opening):
+        return _read_json(file)
+    if _FASTTEXT_LABEL.search(opening.partition("\n")[0]) and suffix != ".csv":
+        return Table(name, lambda: _fasttext_rows(file), has_header=True)
+    reading, delimiter = split_delimited(file, is_csv=suffix == ".csv")
+    return Table(name, reading, delimiter=delimiter)
 
 
-def _parse_json(text: str, path: Path, first_line: int) -> Any:
+def _fasttext_rows(file: TextFile) -> Rows:
+    yield 0, ["label", "text"]
+    for number, line in enumerate(file, 1):
+        labels = _FASTTEXT_LABEL.findall(line)
+        label = as_cell(labels) if len(labels) > 1 else "".join(labels)
+        yield number, [label, _FASTTEXT_LABEL.sub("", line).strip()]
+
+
+def _read_json(file: TextFile) -> Table:
+    """JSON Lines, or one array of objects, which is read whole."""
+    is_array = file.head.lstrip().startswith("[")
+    array = _parse_json("".join(file), file.name, 1) if is_array else []
+
+    def records() -> Iterator[tuple[int, dict[str, Any]]]:
+        lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
+        parsed = ((number, _parse_json(line.rstrip(), file.name, number)) for number, line in lines)
+        for number, record in enumerate(array, 1) if is_array else parsed:
+            if not isinstance(record, dict):
+                raise InputError(
+                    f'Record {number} of {file.name} is not an object such as {{"text": ...}}.'
+                )
+            yield number, record
+
+    names: dict[str, Any] = {}
+    for _, record in records():
+        names |= record
+    if names and all(isinstance(value, list | dict) for value in names.values()):
+        raise InputError(f"{file.name} holds one nested object. Save one object per row instead.")
+
+    def rows() -> Rows:
+        yield 0, list(names)
+        for number, record in records():
+            yield number, [as_cell(record.get(name)) for name in names]
+
+    return Table(file.name, rows, has_header=True)
+
+
+def _parse_json(text: str, name: str, first_line: int) -> Any:
     try:
         return json.loads(text)
-    except json.JSONDecodeError as error:
-        line = first_line + error.lineno - 1
-        raise InputError(f"Line {line} of {path} is not valid JSON: {error.msg}.") from error
-
-
-def _read_text(path: Path) -> Table:
-    rows, delimiter = split_delimited(read_text_file(path), path)
-    return Table(path, list(rows.values()), list(rows), delimiter=delimiter)
+    except (ValueError, RecursionError) as error:
+        line = first_line + getattr(error, "lineno", 1) - 1
+        cause = getattr(error, "msg", "a value is too large")
+        raise InputError(f"Line {line} of {name} is not valid JSON: {cause}.") from error

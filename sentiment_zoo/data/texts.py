@@ -1,12 +1,10 @@
 """Whatever a caller passes as texts, checked and turned into a list of strings."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from charset_normalizer import from_bytes
 
 from sentiment_zoo.errors import InputError
 
@@ -31,7 +29,10 @@ def as_texts(texts: Any) -> list[str]:
             f"Expected a list or one column of texts, but got a {type(texts).__name__}"
             + (f" of shape {texts.shape}." if hasattr(texts, "shape") else ".")
         )
-    return [_as_text(value, position) for position, value in enumerate(texts, 1)]
+    return [
+        value if type(value) is str and len(value) <= MAX_CHARACTERS else _as_text(value, position)
+        for position, value in enumerate(texts, 1)
+    ]
 
 
 def _as_text(value: Any, position: int) -> str:
@@ -46,15 +47,3 @@ def _as_text(value: Any, position: int) -> str:
             f"Text {position} has {len(value):,} characters; the limit is {MAX_CHARACTERS:,}."
         )
     return value
-
-
-def read_text_file(path: Path) -> str:
-    """A file's text, from any of the encodings in which Chinese is commonly saved."""
-    match = from_bytes(
-        path.read_bytes(),
-        cp_isolation=["utf_8", "gb18030", "cp950", "utf_16"],
-        threshold=1.0,  # Reviews full of symbols and emoji are still text.
-    ).best()
-    if match is None:
-        raise InputError(f"{path} is not text in UTF-8, GBK, Big5 or UTF-16. Save it as UTF-8.")
-    return str(match).removeprefix("\ufeff")

@@ -1,38 +1,36 @@
 """Tables written so that they open correctly in Excel, and so that text stays text."""
 
 import csv
+import itertools
 import json
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
+import numpy as np
+
 from sentiment_zoo.atomic import replacing_file
-from sentiment_zoo.data.tables import TypedCell
+from sentiment_zoo.data.cells import TypedCell
 from sentiment_zoo.errors import InputError
 
 Row = Sequence[str | float]
 
-_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
+PROBABILITY_PREFIX = "probability_"
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
+
 _FORMULA = re.compile(r"[\t\r]|\s*[=+@-]")
 _NUMBER = re.compile(r"[+-]?\d*\.?\d+([eE][+-]?\d+)?")
 _EXCEL_MAX_ROWS, _EXCEL_MAX_CELL = 1_048_576, 32_767
 _EXCEL_EXACT_BELOW = 10**15
 
 
-def check_table_format(path: Path) -> None:
-    if path.is_dir():
-        raise InputError(f"Cannot write {path}: it is a folder.")
-    if path.suffix.lower() not in _SUFFIXES:
-        raise InputError(f"Cannot write {path}: its name must end in {', '.join(_SUFFIXES)}.")
-
-
-def write_table(path: Path, names: Sequence[str], rows: Sequence[Row]) -> None:
-    check_table_format(path)
+def write_table(path: Path, names: Sequence[str], rows: Iterable[Row]) -> None:
+    """In the format of the path's suffix, a row at a time."""
     suffix = path.suffix.lower()
     with replacing_file(path) as draft:
         if suffix == ".xlsx":
-            _write_workbook(draft, [names, *rows])
+            _write_workbook(draft, itertools.chain([names], rows))
             return
         # Without the byte-order mark, Chinese Excel reads a CSV as GBK.
         encoding = "utf-8" if suffix == ".jsonl" else "utf-8-sig"
@@ -40,14 +38,22 @@ def write_table(path: Path, names: Sequence[str], rows: Sequence[Row]) -> None:
             if suffix == ".jsonl":
                 write_json_lines(file, names, rows)
             else:
-                write_delimited(file, [names, *rows], "\t" if suffix == ".tsv" else ",")
+                write_delimited(file, names, rows, "\t" if suffix == ".tsv" else ",")
+
+
+def write_soft_labels(
+    path: Path, texts: Sequence[str], classes: Iterable[object], probabilities: np.ndarray
+) -> None:
+    names = ["text", *(f"{PROBABILITY_PREFIX}{name}" for name in classes)]
+    rows = zip(texts, probabilities.tolist(), strict=True)
+    write_table(path, names, ([text, *chances] for text, chances in rows))
 
 
 def write_delimited(
-    file: TextIO, rows: Iterable[Row], delimiter: str = ",", line_end: str = "\r\n"
+    file: TextIO, names: Row, rows: Iterable[Row], delimiter: str = ",", line_end: str = "\r\n"
 ) -> None:
     writer = csv.writer(file, delimiter=delimiter, lineterminator=line_end)
-    writer.writerows(map(as_inert_cell, row) for row in rows)
+    writer.writerows(map(as_inert_cell, row) for row in itertools.chain([names], rows))
 
 
 def write_json_lines(file: TextIO, names: Sequence[str], rows: Iterable[Row]) -> None:
@@ -66,17 +72,15 @@ def as_inert_cell(cell: str | float) -> str | float:
     return f"'{cell}" if is_formula else cell
 
 
-def _write_workbook(path: Path, rows: Sequence[Row]) -> None:
+def from_inert_cell(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and as_inert_cell(cell[1:]) == cell else cell
+
+
+def _write_workbook(path: Path, rows: Iterable[Row]) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
-    longest = max(len(str(cell)) for row in rows for cell in row)
-    if len(rows) > _EXCEL_MAX_ROWS or longest > _EXCEL_MAX_CELL:
-        raise InputError(
-            f"A workbook holds {_EXCEL_MAX_ROWS:,} rows and {_EXCEL_MAX_CELL:,} characters a cell, "
-            "and this table is larger. Write a .csv file."
-        )
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet()
 
@@ -90,6 +94,13 @@ def _write_workbook(path: Path, rows: Sequence[Row]) -> None:
         text.data_type = "s"  # or openpyxl would make a formula of "=..."
         return text
 
-    for row in rows:
-        sheet.append(list(map(as_workbook_cell, row)))
-    workbook.save(path)
+    try:
+        for number, row in enumerate(rows, 1):
+            if number > _EXCEL_MAX_ROWS or max(len(str(cell)) for cell in row) > _EXCEL_MAX_CELL:
+                raise InputError(
+                    f"A workbook holds {_EXCEL_MAX_ROWS:,} rows and {_EXCEL_MAX_CELL:,} characters "
+                    f"a cell, and row {number:,} is past that. Write a .csv file."
+                )
+            sheet.append(list(map(as_workbook_cell, row)))
+    finally:
+        workbook.save(path)  # which also removes openpyxl's temporary file

@@ -4,11 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sentiment_zoo.data.labels import LabelSet, label_key
+from sentiment_zoo.data.labels import LabelSet, polarity_of
 
 METRICS = ("accuracy", "precision", "recall", "f1")
-
-_POSITIVE = {label_key(name) for name in "1 pos positive 正面 正向 积极 好评".split()}
 
 
 class PerClass(NamedTuple):
@@ -46,5 +44,7 @@ def summarize(
 
 def positive_class(labels: LabelSet) -> int | None:
     """The column of the positive class, if there are two classes and their names say which."""
-    found = [column for column, name in enumerate(labels.classes) if label_key(name) in _POSITIVE]
+    found = [
+        column for column, name in enumerate(labels.classes) if polarity_of(name) == "positive"
+    ]
     return found[0] if len(labels.classes) == 2 and len(found) == 1 else None

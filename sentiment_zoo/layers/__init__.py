@@ -7,10 +7,12 @@ from sentiment_zoo.layers.extended_features import ExtendedFeatures
 from sentiment_zoo.layers.hashed_bigram_embedding import HashedBigramEmbedding
 from sentiment_zoo.layers.lexicon_score import LexiconScore
 from sentiment_zoo.layers.masked_max_pooling import MaskedMaxPooling
+from sentiment_zoo.layers.ngram_logits import NgramLogits
 from sentiment_zoo.layers.recurrent import Recurrent
 from sentiment_zoo.layers.region_conv import RegionConv
 from sentiment_zoo.layers.sentiment_attention import SentimentAttention
 from sentiment_zoo.layers.token_embedding import TokenEmbedding
+from sentiment_zoo.layers.vote import Vote
 from sentiment_zoo.layers.word_cpos_embedding import WordCPOSEmbedding
 from sentiment_zoo.layers.word_embedding_conv import WordEmbeddingConv
 
@@ -22,10 +24,12 @@ __all__ = [
     "HashedBigramEmbedding",
     "LexiconScore",
     "MaskedMaxPooling",
+    "NgramLogits",
     "Recurrent",
     "RegionConv",
     "SentimentAttention",
     "TokenEmbedding",
+    "Vote",
     "WordCPOSEmbedding",
     "WordEmbeddingConv",
 ]

@@ -30,6 +30,8 @@ def fill_padding(values: Tensor, mask: Tensor | None, filler: float) -> Tensor:
     """`values`, shaped `(batch, steps, channels)`, with `filler` at every masked step."""
     if mask is None:
         return values
+    if filler == 0:  # A product is faster than a choice, and so is its gradient.
+        return values * ops.cast(ops.expand_dims(mask, -1), values.dtype)
     return ops.where(ops.expand_dims(mask, -1), values, ops.cast(filler, values.dtype))
 
 

@@ -1,6 +1,7 @@
 from typing import Any
 
 import keras
+import tensorflow as tf
 
 from sentiment_zoo.layers.common import Shape, Tensor, positive_int, serializable
 
@@ -12,6 +13,7 @@ class Recurrent(keras.layers.Layer):
     """Keras's recurrent layers, returning every step and passing their mask on.
 
     On their own they drop it (as of Keras 3.16), and padding then reaches whatever follows.
+    An LSTM has Keras's weights and results, but runs as one fused op, which XLA cannot compile.
 
     Args:
         cell: `"rnn"`, `"lstm"` or `"gru"`.
@@ -55,8 +57,8 @@ class Recurrent(keras.layers.Layer):
             reader.build(input_shape)
 
     def call(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:
-        forwards, *backwards = (reader(inputs, mask=mask) for reader in self.readers)
-        return keras.ops.concatenate([forwards, *(states[:, ::-1] for states in backwards)], -1)
+        read = _read_with_lstm if self.cell == "lstm" else _read
+        return keras.ops.concatenate([read(reader, inputs, mask) for reader in self.readers], -1)
 
     def compute_output_shape(self, input_shape: Shape) -> Shape:
         return (*input_shape[:-1], self.units * len(self.readers))
@@ -67,3 +69,39 @@ class Recurrent(keras.layers.Layer):
             "units": self.units,
             "bidirectional": self.bidirectional,
         }
+
+
+def _read(reader: keras.layers.RNN, inputs: Tensor, mask: Tensor | None) -> Tensor:
+    states = reader(inputs, mask=mask)
+    return states[:, ::-1] if reader.go_backwards else states
+
+
+def _read_with_lstm(reader: keras.layers.LSTM, inputs: Tensor, mask: Tensor | None) -> Tensor:
+    """The op knows no mask, so the real steps are moved to the front, in their reading order."""
+    rows, steps, channels = tf.shape(inputs)[0], tf.shape(inputs)[1], inputs.shape[2]
+    real = tf.ones([rows, steps], tf.int32) if mask is None else tf.cast(mask, tf.int32)
+    turns = tf.where(
+        real > 0,
+        tf.cumsum(real, 1, exclusive=True, reverse=reader.go_backwards),
+        steps - tf.cumsum(1 - real, 1),
+    )
+    places = tf.reshape(turns * rows + tf.range(rows)[:, None], [-1])
+    flat = tf.reshape(tf.cast(inputs, tf.float32), [-1, channels])
+
+    cell, zeros = reader.cell, tf.zeros([rows, reader.units])
+    no_peephole = tf.zeros([reader.units])
+    states = tf.raw_ops.BlockLSTMV2(
+        seq_len_max=tf.cast(steps, tf.int64),
+        x=tf.reshape(tf.gather(flat, tf.math.invert_permutation(places)), [steps, rows, channels]),
+        cs_prev=zeros,
+        h_prev=zeros,
+        w=tf.concat(
+            [tf.cast(one.value, tf.float32) for one in (cell.kernel, cell.recurrent_kernel)], 0
+        ),
+        wci=no_peephole,
+        wcf=no_peephole,
+        wco=no_peephole,
+        b=tf.cast(cell.bias.value, tf.float32),
+    ).h
+    states = tf.gather(tf.reshape(states, [-1, reader.units]), places)
+    return tf.cast(tf.reshape(states, [rows, steps, reader.units]), inputs.dtype)

@@ -20,6 +20,7 @@ class RegionConv(keras.layers.Layer):
             True gives Eq. 11's filters, each reading one channel: `kernel_size * filters`
             weights, where `filters` is a multiple of the number of channels.
         activation: Applied to the output.
+        dilation: The distance between the words that a filter reads.
 
     Input shape: `(batch, steps, channels)`.
 
@@ -35,6 +36,7 @@ class RegionConv(keras.layers.Layer):
         kernel_size: int = 3,
         per_channel: bool = False,
         activation: Any = "relu",
+        dilation: int = 1,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -42,6 +44,7 @@ class RegionConv(keras.layers.Layer):
         self.kernel_size = positive_int("kernel_size", kernel_size)
         self.per_channel = per_channel
         self.activation = keras.activations.get(activation)
+        self.dilation = positive_int("dilation", dilation)
         self.input_spec = keras.InputSpec(ndim=3)
         self.supports_masking = True
 
@@ -62,9 +65,13 @@ class RegionConv(keras.layers.Layer):
         self.bias = self.add_weight((self.filters,), "zeros", name="bias")
 
     def call(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:
+        return self.activation(
+            self.convolve(fill_padding(inputs, mask, 0), self.kernel) + self.bias
+        )
+
+    def convolve(self, inputs: Tensor, kernel: Tensor) -> Tensor:
         convolve = ops.depthwise_conv if self.per_channel else ops.conv
-        outputs = convolve(fill_padding(inputs, mask, 0), self.kernel, padding="same")
-        return self.activation(outputs + self.bias)
+        return convolve(inputs, kernel, padding="same", dilation_rate=self.dilation)
 
     def compute_output_shape(self, input_shape: Shape) -> Shape:
         return (*input_shape[:-1], self.filters)
@@ -75,4 +82,5 @@ class RegionConv(keras.layers.Layer):
             "kernel_size": self.kernel_size,
             "per_channel": self.per_channel,
             "activation": keras.activations.serialize(self.activation),
+            "dilation": self.dilation,
         }

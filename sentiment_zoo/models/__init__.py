@@ -3,6 +3,7 @@
 from sentiment_zoo.models.baselines import bow_svm, lexicon, tfidf_svm, word2vec_svm
 from sentiment_zoo.models.convolutional import cnn, separable_cnn, text_cnn
 from sentiment_zoo.models.dual_channel import ddccnn
+from sentiment_zoo.models.fusion import fusion_cnn, fusion_cnn_small
 from sentiment_zoo.models.inputs import TextInputs
 from sentiment_zoo.models.recurrent import bilstm, lstm, rnn
 from sentiment_zoo.models.registry import (
@@ -21,6 +22,8 @@ __all__ = [
     "cnn",
     "ddccnn",
     "fasttext",
+    "fusion_cnn",
+    "fusion_cnn_small",
     "get_architecture",
     "jbnn",
     "lexicon",

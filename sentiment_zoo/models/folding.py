@@ -1,7 +1,7 @@
 """Merging layers whose work, once training is over, can be done ahead of time."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import keras
@@ -12,18 +12,23 @@ from sentiment_zoo.layers import RegionConv, TokenEmbedding, WordEmbeddingConv
 
 def fold(model: keras.Model) -> keras.Model:
     """A model for inference with the same outputs. It shares the layers that it leaves alone."""
-    merged: dict[keras.Layer, keras.Layer] = {}
-    absorbed: set[keras.Layer] = set()
-    for first, second in _exclusive_pairs(model):
+    merges = []
+    for first, second in exclusive_pairs(model):
         if type(first) is TokenEmbedding and type(second) is WordEmbeddingConv:
-            merged[first] = _table_after_convolution(first, second)
+            merges.append((first, second, _table_after_convolution(first, second)))
         elif _is_linear_convolution(first) and _normalizes_channels(second):
-            merged[first] = _convolution_after_normalization(first, second)
-        else:
-            continue
-        absorbed.add(second)
-    if not merged:
+            merges.append((first, second, _convolution_after_normalization(first, second)))
+    return merge_layers(model, merges)
+
+
+def merge_layers(
+    model: keras.Model, merges: Sequence[tuple[keras.Layer, keras.Layer, keras.Layer]]
+) -> keras.Model:
+    """Each `(first, second, merged)` puts one layer in the place of two."""
+    if not merges:
         return model
+    merged = {first: both for first, _, both in merges}
+    absorbed = {second for _, second, _ in merges}
 
     def call(layer: keras.Layer, *args: Any, **kwargs: Any) -> Any:
         return args[0] if layer in absorbed else layer(*args, **kwargs)
@@ -33,7 +38,7 @@ def fold(model: keras.Model) -> keras.Model:
     )
 
 
-def _exclusive_pairs(model: keras.Model) -> Iterator[tuple[keras.Layer, keras.Layer]]:
+def exclusive_pairs(model: keras.Model) -> Iterator[tuple[keras.Layer, keras.Layer]]:
     """Layers, each called once, of which the second alone reads the output of the first."""
     # Keras offers no public view of a layer's calls or of their arguments.
     calls = [node for nodes in model._nodes_by_depth.values() for node in nodes]

@@ -24,12 +24,14 @@ class Architecture:
             to fit only the last dense layer, as a linear SVM.
         learning_rate: Adam's.
         augment: Whether augmented copies of the training rows are trained on too.
+        start_from: The preset that training starts from, unless the user says otherwise.
     """
 
     factory: Callable[..., keras.Model]
     objective: Objective = "softmax"
     learning_rate: float = 2e-3
     augment: bool = False
+    start_from: str | None = None
 
     def build(
         self, text: TextInputs, classes: int, options: Mapping[str, Any] | None

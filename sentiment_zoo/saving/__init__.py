@@ -1,6 +1,15 @@
 """The model folder, and the SavedModel."""
 
 from sentiment_zoo.saving.export import export
-from sentiment_zoo.saving.folder import check_destination, read_folder, write_folder
+from sentiment_zoo.saving.folder import Saved, check_destination, read_folder, write_folder
+from sentiment_zoo.saving.presets import PRESETS, locate
 
-__all__ = ["check_destination", "export", "read_folder", "write_folder"]
+__all__ = [
+    "PRESETS",
+    "Saved",
+    "check_destination",
+    "export",
+    "locate",
+    "read_folder",
+    "write_folder",
+]

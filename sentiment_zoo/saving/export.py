@@ -11,7 +11,7 @@ from sentiment_zoo.data.labels import MULTI_LABEL_THRESHOLD, LabelSet
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.models.scorer import Scorer
 from sentiment_zoo.saving.warmup import write_warmup_request
-from sentiment_zoo.text.chunks import TEXTS_SPEC, as_tensor
+from sentiment_zoo.text.chunks import TEXTS_SPEC, as_tensor, trace
 
 _CLASSES_FILE = Path("assets.extra", "classes.json")
 _WARMUP_FILE = Path("assets.extra", "tf_serving_warmup_requests")
@@ -71,7 +71,7 @@ def _write(scorer: Scorer, folder: Path) -> None:
     root.preprocessor = scorer.preprocessor
     root.weights = [weight.value for weight in scorer.network.variables]
     signatures = {
-        "serving_default": tf.function(serve, autograph=False).get_concrete_function(TEXTS_SPEC),
+        "serving_default": trace(serve),
         "classes": tf.function(list_classes, autograph=False).get_concrete_function(),
     }
     tf.saved_model.save(root, str(folder), signatures)

@@ -1,6 +1,6 @@
-"""The model folder: a manifest, the network, and the text tables. No pickle and no code.
+"""The model folder: a manifest, the network, text tables and fingerprints. No pickle, no code.
 
-The two data files are named after their sha256, and the manifest that names them is replaced
+The data files are named after their sha256, and the manifest that names them is replaced
 last and in one step. So saving over a model leaves either the old one or the new one, whole.
 """
 
@@ -8,13 +8,22 @@ import hashlib
 import json
 import os
 import re
+import zipfile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import keras
+import numpy as np
 
 from sentiment_zoo import __version__
-from sentiment_zoo.atomic import DRAFT_PREFIX, draft_folder, publish, replacing_file
+from sentiment_zoo.atomic import (
+    CHECKPOINT_NAME,
+    DRAFT_PREFIX,
+    draft_folder,
+    publish,
+    replacing_file,
+)
+from sentiment_zoo.data.archives import check_unpacked_size
 from sentiment_zoo.data.labels import LabelSet, class_array
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.models.scorer import Scorer
@@ -22,10 +31,17 @@ from sentiment_zoo.text import TextPreprocessor
 from sentiment_zoo.text.tables import TextTables
 
 FORMAT = "sentiment-zoo model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+MAX_UNPACKED_BYTES = 4_000_000_000
 
 _MANIFEST = "model.json"
-_PART = re.compile(r"(?:network|text)-([0-9a-f]{16})\.(?:keras|npz)")
+_PART = re.compile(r"(?:network|text|rows)-([0-9a-f]{16})\.(?:keras|np[yz])")
+
+
+class Saved(NamedTuple):
+    scorer: Scorer
+    record: dict[str, Any]  # whatever else should come back, as JSON
+    seen_rows: np.ndarray | None  # fingerprints of the training rows; format 1 has none
 
 
 def check_destination(folder: Path) -> None:
@@ -42,14 +58,16 @@ def check_destination(folder: Path) -> None:
 
 
 def _is_ours(path: Path) -> bool:
-    """What an interrupted save left behind, or the TensorBoard logs of this training."""
-    if _PART.fullmatch(path.name) or path.name.startswith((DRAFT_PREFIX, "events.out.tfevents")):
+    """What interrupted training or saving left behind, or TensorBoard logs."""
+    leftovers = (DRAFT_PREFIX, CHECKPOINT_NAME, "events.out.tfevents")
+    if _PART.fullmatch(path.name) or path.name.startswith(leftovers):
         return True
     return path.is_dir() and all(map(_is_ours, path.iterdir()))
 
 
-def write_folder(folder: Path, scorer: Scorer, record: dict[str, Any]) -> None:
-    """`record` is whatever else should come back from `read_folder`, as JSON."""
+def write_folder(folder: Path, saved: Saved, compress: bool = False) -> None:
+    """Only weights that have been rounded gain from `compress`."""
+    scorer, record, seen_rows = saved
     check_destination(folder)
     classes = scorer.labels.classes.tolist()
     if odd := [label for label in classes if type(label) not in (str, int, float, bool)]:
@@ -60,10 +78,15 @@ def write_folder(folder: Path, scorer: Scorer, record: dict[str, Any]) -> None:
     with draft_folder(folder) as drafts:
         network, text = drafts / "network.keras", drafts / "text.npz"
         scorer.network.save(network)
+        if compress:
+            _deflate(network)
         _load_network(network)  # Better to hear of a Lambda or an unregistered layer now.
         scorer.preprocessor.tables.write(text)
-        files = {path.stem: f"{path.stem}-{_digest(path)}{path.suffix}" for path in (network, text)}
-        for path in (network, text):
+        if seen_rows is not None:
+            np.save(drafts / "rows.npy", seen_rows)
+        parts = sorted(drafts.iterdir())
+        files = {path.stem: f"{path.stem}-{_digest(path)}{path.suffix}" for path in parts}
+        for path in parts:
             publish(path, folder / files[path.stem])
 
     manifest = {
@@ -87,7 +110,7 @@ def write_folder(folder: Path, scorer: Scorer, record: dict[str, Any]) -> None:
             path.unlink()
 
 
-def read_folder(folder: Path) -> tuple[Scorer, dict[str, Any]]:
+def read_folder(folder: Path) -> Saved:
     if not folder.is_dir():
         raise InputError(f"There is no model folder at {folder}.")
     if not (folder / _MANIFEST).is_file():
@@ -101,19 +124,22 @@ def read_folder(folder: Path) -> tuple[Scorer, dict[str, Any]]:
                 f"{folder} has format version {manifest['format_version']}, and this sentiment-zoo "
                 f"reads up to {FORMAT_VERSION}. Upgrade sentiment-zoo."
             )
-        network, text = (_checked(folder, manifest["files"][part]) for part in ("network", "text"))
+        files = {part: _checked(folder, name) for part, name in dict(manifest["files"]).items()}
         scorer = Scorer(
-            TextPreprocessor(manifest["features"], TextTables.read(text), manifest["han_only"]),
-            _load_network(network),
+            TextPreprocessor(
+                manifest["features"], TextTables.read(files["text"]), manifest["han_only"]
+            ),
+            _load_network(files["network"]),
             LabelSet(class_array(manifest["classes"]), manifest["label_form"]),
             manifest["objective"],
         )
         if scorer.network.output.shape[-1] != len(scorer.labels.classes):
             raise InputError(f"{folder} is damaged: {_MANIFEST} lists the wrong number of classes.")
-        return scorer, dict(manifest["record"])
+        seen_rows = np.load(files["rows"], allow_pickle=False) if "rows" in files else None
+        return Saved(scorer, dict(manifest["record"]), seen_rows)
     except InputError:
         raise
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
         raise InputError(f"{folder} is damaged: {_MANIFEST} cannot be read ({error!r}).") from error
 
 
@@ -123,6 +149,8 @@ def _checked(folder: Path, name: str) -> Path:
         raise InputError(f"{folder} is incomplete: {name} is missing.")
     if _digest(folder / name) != part[1]:
         raise InputError(f"{folder} is damaged: {name} does not match its checksum.")
+    if name.endswith((".keras", ".npz")):
+        check_unpacked_size(folder / name, MAX_UNPACKED_BYTES)
     return folder / name
 
 
@@ -136,6 +164,14 @@ def _load_network(path: Path) -> keras.Model:
             "A model folder holds no code: use no Lambda layer, and import your own layers, "
             "registered with keras.saving.register_keras_serializable, before loading."
         ) from error
+
+
+def _deflate(path: Path) -> None:
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
 
 
 def _digest(path: Path) -> str:

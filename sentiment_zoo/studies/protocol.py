@@ -1,8 +1,10 @@
 """What a study compares, and on which rows."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -20,6 +22,7 @@ class Entry:
     arch: str | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
     learning_rate: float | None = None
+    start_from: str | None = "auto"
 
     def resolved(self) -> dict[str, Any]:
         """`SentimentClassifier`'s arguments, with every default filled in."""
@@ -29,6 +32,7 @@ class Entry:
             "arch": arch,
             "options": architecture.resolve(self.options),
             "learning_rate": self.learning_rate or architecture.learning_rate,
+            "start_from": architecture.start_from if self.start_from == "auto" else self.start_from,
         }
 
 
@@ -39,6 +43,7 @@ class Protocol:
     Attributes:
         subsets: Named masks of test rows, whose accuracy is reported apart.
         rewrites: Named alterations of all the test texts, which are scored as well.
+        extras: More arguments for `TrainingSet.prepare`, such as a teacher's file.
     """
 
     description: str
@@ -47,6 +52,7 @@ class Protocol:
     validation: Dataset | None = None
     subsets: Mapping[str, np.ndarray] = field(default_factory=dict)
     rewrites: Mapping[str, list[str]] = field(default_factory=dict)
+    extras: Mapping[str, Any] = field(default_factory=dict)
 
     @cached_property
     def labels(self) -> LabelSet:
@@ -76,4 +82,10 @@ class Protocol:
     def hashes(self) -> dict[str, str]:
         parts = {"train": self.train, "validation": self.validation, "test": self.test}
         parts |= {name: Dataset(texts, []) for name, texts in self.rewrites.items()}
-        return {name: part.sha256() for name, part in parts.items() if part}
+        extras = {
+            name: hashlib.sha256(one.read_bytes() if isinstance(one, Path) else repr(one).encode())
+            for name, one in self.extras.items()
+        }
+        return {name: part.sha256() for name, part in parts.items() if part} | {
+            name: digest.hexdigest() for name, digest in extras.items()
+        }

@@ -21,6 +21,7 @@ _TRAINING_CODE = (
     "layers/*",
     "models/*",
     "training/*",
+    "presets/*/model.json",
 )
 
 

@@ -11,6 +11,7 @@ from sentiment_zoo.data.writing import as_inert_cell
 from sentiment_zoo.evaluation.bootstrap import Estimate
 from sentiment_zoo.evaluation.claims import Claim, percent_with_interval
 from sentiment_zoo.evaluation.metrics import METRICS, positive_class
+from sentiment_zoo.evaluation.plots import save_figure
 from sentiment_zoo.studies.markup import Document, Grid, as_latex, as_markdown, print_document
 from sentiment_zoo.studies.plots import plot_scores
 from sentiment_zoo.studies.results import as_frame, score
@@ -50,8 +51,7 @@ class Report:
         print(f"Wrote {self._path('.csv')}, with .md, .tex, .png and -config.json beside it.")
 
     def save_plot(self, suffix: str, figure: Figure) -> None:
-        with replacing_file(self._path(f"{suffix}.png")) as draft:
-            figure.savefig(draft)
+        save_figure(figure, self._path(f"{suffix}.png"))
 
     def _path(self, ending: str) -> Path:
         return self._study.folder / f"{self.name}{ending}"

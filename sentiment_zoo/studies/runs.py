@@ -33,10 +33,10 @@ class Run:
     def measure(
         cls, classifier: SentimentClassifier, data: TrainingSet, protocol: Protocol
     ) -> Self:
-        word2vec_before, started = data.vectors.seconds, time.perf_counter()
+        started = time.perf_counter()
         classifier.fit_prepared(data)
         fit_seconds = time.perf_counter() - started
-        word2vec_seconds = data.vectors.seconds - word2vec_before
+        word2vec_seconds = classifier.word2vec_seconds_
 
         classifier.predict_proba([""])  # The first call builds the graph.
         started = time.perf_counter()

@@ -26,6 +26,7 @@ class Study:
     seeds: int
     max_epochs: int
     folder: Path
+    keep_models: bool = False
 
     def run(self) -> Runs:
         """Each result is stored under a hash of all that it depends on, and reused from there."""
@@ -44,11 +45,16 @@ class Study:
                         log_dir=self.folder / "logs" / f"{entry.name}-{seed}-{key[:6]}",
                     )
                     run = Run.measure(classifier, shared_data(), self.protocol)
+                    if self.keep_models:
+                        classifier.save(self.model_folder(entry, seed))
                     run.write(path)
                     del classifier
                     gc.collect()  # A model's graphs hold cycles, and much memory.
                 runs[entry.name].append(run)
         return runs
+
+    def model_folder(self, entry: Entry, seed: int) -> Path:
+        return self.folder / "runs" / self._key(entry, seed)
 
     def config(self) -> dict[str, Any]:
         return {
@@ -77,8 +83,9 @@ class Study:
 
     def _prepare(self, seed: int) -> TrainingSet:
         train, held_out = self.protocol.train, self.protocol.validation
-        data = SentimentClassifier(seed=seed).prepare(
-            train.texts, train.labels, (held_out.texts, held_out.labels) if held_out else None
+        arguments: dict[str, Any] = {"validation": held_out.as_pair()} if held_out else {}
+        data = TrainingSet.prepare(
+            train.texts, train.labels, seed=seed, **arguments, **self.protocol.extras
         )
         data.corpus.features(["words"])  # now, or the first model's time would include it
         return data

@@ -3,17 +3,28 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import tensorflow as tf
 
 Result = TypeVar("Result")
 
-_CHUNK_CHARACTERS = 50_000
+_CHUNK_CHARACTERS = 150_000
 _THREADS = min(os.cpu_count() or 1, 4)
 
 TEXTS_SPEC = tf.TensorSpec([None], tf.string, name="text")
+
+Graph: TypeAlias = tf.types.experimental.ConcreteFunction
+
+
+def trace(function: Callable[[tf.Tensor], Any]) -> Graph:
+    """A function of a batch of strings, as a graph."""
+    return tf.function(function, autograph=False).get_concrete_function(TEXTS_SPEC)
+
+
+def map_graph(graph: Graph, texts: Iterable[str]) -> list[Any]:
+    return map_chunks(lambda chunk: graph(as_tensor(chunk)), texts)
 
 
 def map_chunks(work: Callable[[Sequence[str]], Result], texts: Iterable[str]) -> list[Result]:

@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 import numpy as np
-import tensorflow as tf
 
 from sentiment_zoo.text.dictionary import build_dictionary
 from sentiment_zoo.text.lexicon import Lexicon, seed_lexicon
@@ -14,6 +14,7 @@ from sentiment_zoo.text.lexicon_growth import grow
 from sentiment_zoo.text.normalization import character_folding, fold
 from sentiment_zoo.text.preprocessor import WORD_FEATURES, Features, TextPreprocessor
 from sentiment_zoo.text.tables import FIRST_ID, TextTables
+from sentiment_zoo.text.tally import Tally
 
 MAX_WORDS = 100_000
 
@@ -28,10 +29,11 @@ class TextOptions:
     user_words: tuple[str, ...] = ()  # the lines of a user dictionary
     lexicon: Lexicon = field(default_factory=Lexicon)  # added to the built-in one
     han_only: bool = False
+    max_words: int = MAX_WORDS
 
 
 class Corpus:
-    """The training texts, and never a validation or test row.
+    """The training texts, labelled or not, and never a validation or test row.
 
     Each table and feature is computed when first read, and only once.
     """
@@ -39,7 +41,15 @@ class Corpus:
     def __init__(self, texts: Sequence[str], options: TextOptions | None = None) -> None:
         self.texts = texts
         self._options = options or TextOptions()
+        self._inherited = TextTables(character_folding())
+        self._tallies: dict[str, Tally] = {}
         self._features: Features = {}
+
+    def extending(self, tables: TextTables) -> Self:
+        """The same texts, under vocabularies in which a trained model's entries keep their ids."""
+        extended = type(self)(self.texts, self._options)
+        extended._inherited, extended._tallies = tables, self._tallies
+        return extended
 
     def preprocessor(self, features: Sequence[str]) -> TextPreprocessor:
         reads_words = any(name in WORD_FEATURES for name in features)
@@ -54,8 +64,13 @@ class Corpus:
         return TextPreprocessor(features, tables, self._options.han_only)
 
     def features(self, names: Sequence[str]) -> Features:
-        if missing := [name for name in names if name not in self._features]:
-            self._features |= self.preprocessor(missing).encode(self.texts)
+        missing = {name for name in names if name not in self._features}
+        if "words" in missing:
+            self._features["words"] = self._tally("tokens").ids(map(str.encode, self.words))
+        if "characters" in missing:
+            self._features["characters"] = self._tally("code_points").ids(map(ord, self.characters))
+        if others := sorted(missing - self._features.keys()):
+            self._features |= self.preprocessor(others).encode(self.texts)
         return {name: self._features[name] for name in names}
 
     def rows(self, name: str) -> list[np.ndarray]:
@@ -66,14 +81,17 @@ class Corpus:
 
     @cached_property
     def words(self) -> tuple[str, ...]:
-        """The vocabulary, most frequent first."""
-        tokens, counts = self._count("tokens")
-        min_count = 1 if counts.sum() < _TINY_CORPUS else 2
-        return tuple(token.decode() for token in tokens[counts >= min_count][:MAX_WORDS])
+        """The vocabulary: any inherited words, and then the rest, most frequent first."""
+        tally = self._tally("tokens")
+        min_count = 1 if tally.counts.sum() < _TINY_CORPUS else 2
+        own = (token.decode() for token in tally.commonest(min_count))
+        room = max(self._options.max_words, len(self._inherited.words))
+        return tuple(dict.fromkeys([*self._inherited.words, *own]))[:room]
 
     @cached_property
     def characters(self) -> str:
-        return "".join(map(chr, self._count("code_points")[0]))
+        own = map(chr, self._tally("code_points").commonest(min_count=1))
+        return "".join(dict.fromkeys([*self._inherited.characters, *own]))
 
     @property
     def word_id_count(self) -> int:
@@ -87,8 +105,7 @@ class Corpus:
     def lexicon(self) -> Lexicon:
         return grow(seed_lexicon() | self._options.lexicon, self.words, self.rows("words"))
 
-    def _count(self, name: str) -> tuple[np.ndarray, np.ndarray]:
-        values = self.preprocessor([name]).encode(self.texts)[name].values
-        distinct, _, counts = tf.unique_with_counts(values)
-        order = np.argsort(-counts.numpy(), kind="stable")
-        return distinct.numpy()[order], counts.numpy()[order]
+    def _tally(self, name: str) -> Tally:
+        if name not in self._tallies:
+            self._tallies[name] = Tally.of(self.preprocessor([name]), self.texts)
+        return self._tallies[name]

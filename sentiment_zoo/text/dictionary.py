@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from sentiment_zoo.data.texts import read_text_file
+from sentiment_zoo.data.text_files import read_text_file
 from sentiment_zoo.errors import InputError
 
 FIRST_HAN, LAST_HAN = 0x4E00, 0x9FD5

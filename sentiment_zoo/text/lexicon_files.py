@@ -9,8 +9,8 @@ from pathlib import Path
 from sentiment_zoo.console import say
 from sentiment_zoo.data.downloads import fetch_folder
 from sentiment_zoo.data.labels import label_key
-from sentiment_zoo.data.tables import read_table
-from sentiment_zoo.data.texts import read_text_file
+from sentiment_zoo.data.tables import open_table
+from sentiment_zoo.data.text_files import read_text_file
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.text.lexicon import Lexicon
 from sentiment_zoo.text.normalization import fold
@@ -105,7 +105,8 @@ def _read_word_list(path: Path, role: str) -> Lexicon:
 
 
 def _read_dutir(path: Path) -> Lexicon:
-    header, *rows = ([cell.strip() for cell in row] for row in read_table(path).rows)
+    with open_table(path) as table:
+        header, *rows = [[cell.strip() for cell in row] for _, row in table.rows()] or [[]]
     if not set(_DUTIR_COLUMNS) <= set(header):
         raise InputError(
             f"Cannot tell what the lexicon {path} holds. Put one of positive, negative, degree or "

@@ -9,7 +9,7 @@ import opencc
 import tensorflow as tf
 
 from sentiment_zoo.data.texts import MAX_CHARACTERS
-from sentiment_zoo.text.flat import END, SPACE, find_matches, positions_within, put
+from sentiment_zoo.text.flat import END, SPACE, find_matches, positions_of, positions_within, put
 
 # Past the last plane of Han characters lie only tags and private use: all are read as spaces.
 CODE_POINTS = 0x32400
@@ -19,6 +19,7 @@ _NAME = r"[a-z0-9_\x{4e00}-\x{9fff}-]"
 _URL = r"(?:https?://|www\.)[a-z0-9._~:/?#@&=%+$*-]+"
 _MENTION = rf"@(?:{_NAME}{{1,15}}|[a-z0-9_-]{{1,30}})[ :\n]"
 _EMOTICON = rf"\[{_NAME}{{1,8}}\]"
+_IS_TELLTALE = np.array([chr(code) in "/w@[" for code in range(128)])  # Each pattern has one.
 
 
 class Normalized(NamedTuple):
@@ -66,6 +67,11 @@ def fold(text: str) -> str:
     return text.translate(_folding_table())
 
 
+def spelling(text: str) -> str:
+    """What two texts share if they differ only in script, width, case or spaces."""
+    return "".join(fold(text).split())
+
+
 def normalize(texts: tf.Tensor, folding: tf.Tensor) -> Normalized:
     """Decode and fold a batch of strings, and shrink each URL and @mention to one sign."""
     with tf.control_dependencies([_assert_within_limit(texts)]):
@@ -75,6 +81,21 @@ def normalize(texts: tf.Tensor, folding: tf.Tensor) -> Normalized:
     codes = tf.gather(folding, tf.minimum(codes, CODE_POINTS - 1))
     codes = put(codes, row_splits[1:] - 1, END)
 
+    # Patterns are slow to search for, so only the texts that could hold one are searched.
+    telltale = tf.gather(_IS_TELLTALE, tf.minimum(codes, len(_IS_TELLTALE) - 1))
+    rows, _ = tf.unique(tf.searchsorted(row_splits[1:], positions_of(telltale), side="right"))
+    splits, searched = tf.raw_ops.RaggedRange(
+        starts=tf.gather(row_splits, rows),
+        limits=tf.gather(row_splits, rows + 1),
+        deltas=1,
+        Tsplits=tf.int32,
+    )
+    shrunk = _shrink_patterns(tf.gather(codes, searched), splits)
+    inside_emoticons = tf.gather(searched, shrunk.inside_emoticons)
+    return Normalized(put(codes, searched, shrunk.codes), row_splits, inside_emoticons)
+
+
+def _shrink_patterns(codes: tf.Tensor, row_splits: tf.Tensor) -> Normalized:
     starts, ends = find_matches(codes, f"{_URL}|{_MENTION}|{_EMOTICON}")
     first = tf.gather(codes, starts)
     emoticon, mention = first == ord("["), first == ord("@")
@@ -95,7 +116,8 @@ def normalize(texts: tf.Tensor, folding: tf.Tensor) -> Normalized:
 
 def _assert_within_limit(texts: tf.Tensor) -> tf.Operation:
     # Bytes count too, because invalid UTF-8 can hold any number of them and no character.
-    lengths = tf.maximum(tf.strings.length(texts, "UTF8_CHAR"), tf.strings.length(texts) // 4)
+    long = tf.gather(texts, positions_of(tf.strings.length(texts) > MAX_CHARACTERS))
+    lengths = tf.maximum(tf.strings.length(long, "UTF8_CHAR"), tf.strings.length(long) // 4)
     return tf.Assert(
         tf.reduce_all(lengths <= MAX_CHARACTERS),
         [f"A text is longer than the limit of {MAX_CHARACTERS:,} characters."],

@@ -1,6 +1,6 @@
 """From ragged features to the dense blocks that networks read, with little padding."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import tensorflow as tf
 
@@ -62,16 +62,16 @@ def longest_first(features: Features) -> tf.Tensor:
 
 
 def map_blocks(
-    network: Callable[[Block], tf.Tensor], features: Features, outputs: int
+    network: Callable[[Block], tf.Tensor], features: Features, shape: Sequence[int]
 ) -> tf.Tensor:
-    """Run a network, in the graph, over texts of any mix of lengths: `(texts, outputs)`."""
+    """Run a network, in the graph, over texts of any mix of lengths: `(texts, *shape)`."""
     blocks = _Blocks(features)
 
     def run_block(start: tf.Tensor, results: tf.TensorArray) -> tuple[tf.Tensor, tf.TensorArray]:
         block, end = blocks.take(start)
         return end, results.write(results.size(), network(block))
 
-    results = tf.TensorArray(tf.float32, 0, True, infer_shape=False, element_shape=[None, outputs])
+    results = tf.TensorArray(tf.float32, 0, True, infer_shape=False, element_shape=[None, *shape])
     _, results = tf.while_loop(
         lambda start, _: start < blocks.count, run_block, (0, results), parallel_iterations=1
     )

@@ -8,7 +8,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from sentiment_zoo.text.chunks import TEXTS_SPEC, as_tensor, map_chunks
+from sentiment_zoo.text.chunks import as_tensor, map_graph, trace
 from sentiment_zoo.text.flat import (
     END,
     SPACE,
@@ -136,11 +136,12 @@ class TextPreprocessor(keras.layers.Layer):
         if not wanted:
             return {}
         # Of each gap inside a text one space is kept, and none at either end.
-        visible = positions_of(text.codes != SPACE)
-        is_end = tf.gather(text.codes, visible) == END
-        gap_before = visible - tf.pad(visible, [[1, 0]])[:-1] > 1
-        inner_gap = gap_before & ~is_end & before(~is_end)
-        kept = positions_of(put(text.codes != SPACE, tf.boolean_mask(visible, inner_gap) - 1, True))
+        space = text.codes == SPACE
+        gap_starts = positions_of(space & ~before(space))
+        gap_ends = positions_of(space & ~after(space)) + 1
+        follows_text = tf.gather(before(text.codes != END), gap_starts)
+        inner = follows_text & (tf.gather(text.codes, gap_ends) != END)
+        kept = positions_of(put(~space, gap_starts, inner))
         codes = tf.gather(text.codes, kept)
         compute = {
             "code_points": lambda: codes,
@@ -150,8 +151,7 @@ class TextPreprocessor(keras.layers.Layer):
 
     def encode(self, texts: Sequence[str]) -> Features:
         """The features of any number of Python strings."""
-        run = tf.function(self.call, autograph=False).get_concrete_function(TEXTS_SPEC)
-        chunks = map_chunks(lambda chunk: run(as_tensor(chunk)), texts)
+        chunks = map_graph(trace(self.call), texts)
         return {name: tf.concat([chunk[name] for chunk in chunks], 0) for name in self.features}
 
     def compute_output_spec(self, texts: keras.KerasTensor) -> dict[str, keras.KerasTensor]:

@@ -51,19 +51,53 @@ def plan_epoch(
     return [plan[index] for index in random.permutation(len(plan))]
 
 
-def as_dataset(examples: Examples, plan: list[np.ndarray], replicas: int) -> tf.data.Dataset:
-    """Each batch of the plan as `replicas` consecutive elements, one per device."""
-    shares = [share for rows in plan for share in np.array_split(rows, replicas)]
-    # A device left with no row still has to take the step: it gets row 0, with no weight.
-    is_real = np.array([len(share) > 0 for share in shares], np.float32)
-    shares = [share if len(share) else np.zeros(1, int) for share in shares]
+def as_dataset(
+    examples: Examples,
+    plan: list[np.ndarray],
+    context: tf.distribute.InputContext,
+    few_shapes: bool = False,
+) -> tf.data.Dataset:
+    """This machine's shares of each batch of the plan, one element per device.
+
+    With `few_shapes`, rows and lengths are padded to powers of two: XLA compiles each shape anew.
+    """
+    replicas = context.num_replicas_in_sync
+    local = replicas // context.num_input_pipelines
+    first = local * context.input_pipeline_id
+    shares = [one for rows in plan for one in np.array_split(rows, replicas)[first : first + local]]
     all_rows = tf.RaggedTensor.from_row_lengths(
         np.concatenate(shares).astype(np.int32), list(map(len, shares))
     )
     targets, weights = tf.constant(examples.targets), tf.constant(examples.weights)
 
-    def load(rows: tf.Tensor, real: tf.Tensor) -> Batch:
+    def load(rows: tf.Tensor) -> Batch:
+        # Filler rows have no weight. Even a device left with no row has to take the step.
+        count = tf.size(rows)
+        slots = tf.range(_power_of_two(count) if few_shapes else tf.maximum(count, 1))
+        rows = tf.gather(tf.pad(rows, [[0, 1]]), slots % tf.maximum(count, 1))
         block = pad_rows(examples.features, rows)
-        return Batch(block, tf.gather(targets, rows), tf.gather(weights, rows) * real)
+        return Batch(
+            _lengthened(block) if few_shapes else block,
+            tf.gather(targets, rows),
+            tf.where(slots < count, tf.gather(weights, rows), 0),
+        )
 
-    return tf.data.Dataset.from_tensor_slices((all_rows, is_real)).map(load).prefetch(2 * replicas)
+    options = tf.data.Options()
+    options.autotune.enabled = False  # Its thread can hold up an epoch's end for seconds.
+    batches = tf.data.Dataset.from_tensor_slices(all_rows).map(load).prefetch(2 * local)
+    return batches.with_options(options)
+
+
+def _lengthened(block: Block) -> Block:
+    length = _power_of_two(tf.reduce_max([tf.shape(feature)[1] for feature in block.values()]))
+
+    def lengthen(feature: tf.Tensor) -> tf.Tensor:
+        widths = [[0, 0], [0, length - tf.shape(feature)[1]], [0, 0]][: feature.shape.rank]
+        return tf.pad(feature, widths)
+
+    return {name: lengthen(feature) for name, feature in block.items()}
+
+
+def _power_of_two(least: tf.Tensor) -> tf.Tensor:
+    powers = 2 ** tf.range(30)
+    return tf.reduce_min(tf.where(powers >= least, powers, tf.int32.max))

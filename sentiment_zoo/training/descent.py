@@ -7,8 +7,22 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from sentiment_zoo.training.batches import Batch, Examples, as_dataset, plan_epoch
+from sentiment_zoo.errors import InputError
+from sentiment_zoo.layers import Recurrent
+from sentiment_zoo.models import Architecture
+from sentiment_zoo.training.batches import (
+    Batch,
+    Examples,
+    as_dataset,
+    default_batch_size,
+    plan_epoch,
+)
+from sentiment_zoo.training.calibration import members_of
+from sentiment_zoo.training.devices import strategy_for
+from sentiment_zoo.training.gradients import Gradients
 from sentiment_zoo.training.optimizer import LazyAdam
+from sentiment_zoo.training.pooled_gradient import with_sparse_gradients
+from sentiment_zoo.training.settings import TrainingSettings
 
 _MAX_GRADIENT_NORM = 5.0
 _AVERAGED_EPOCHS = 0.5  # how far back the running average reaches
@@ -19,37 +33,57 @@ _MAX_STEPS_PER_CALL = 64  # Progress and Ctrl-C are only seen between calls.
 class Descent:
     """Trains a copy of a model. `averaged_weights` are what should be validated and kept.
 
-    Keras's `fit` is not used, because it fails on batches that split unevenly among devices.
+    Keras's `fit` is not used, because it fails on batches that split unevenly among devices, and
+    on several machines.
     """
 
     def __init__(
         self,
         model: keras.Model,
-        strategy: tf.distribute.Strategy,
-        learning_rate: float,
-        batch_size: int,
-        independent_classes: bool,
+        examples: Examples,
+        architecture: Architecture,
+        settings: TrainingSettings,
+        multi_label: bool,
     ) -> None:
-        with strategy.scope():
-            self._model = keras.models.clone_model(model)
-            self._model.set_weights(model.get_weights())
-            self._optimizer = LazyAdam(learning_rate)
+        if settings.jit_compile and any(map(_is_lstm, model.layers)):
+            raise InputError("XLA cannot compile the fused LSTM. Leave jit_compile off.")
+        self._strategy = strategy_for(settings.devices)
+        with self._strategy.scope():
+            self._model = _copy(model, settings.mixed_precision)
+            self._optimizer = LazyAdam(settings.learning_rate or architecture.learning_rate)
             self._optimizer.build(self._model.trainable_weights)
-        self._strategy = strategy
-        self._batch_size = batch_size
-        self._independent_classes = independent_classes
+        self._examples = examples
+        self._batch_size = settings.batch_size or default_batch_size(len(examples.targets))
+        self._compiled = settings.jit_compile
+        members = keras.Model(self._model.input, members_of(self._model))
+        on_gpu = bool(tf.config.list_logical_devices("GPU"))
+        if not (on_gpu or settings.jit_compile or settings.mixed_precision):
+            members = with_sparse_gradients(members)
+        gradients = Gradients(
+            members,
+            self._model.trainable_weights,
+            multi_label or architecture.objective == "sigmoid",
+            self._batch_size,
+        )
+        self._gradients = (
+            tf.function(gradients.__call__, jit_compile=True, autograph=False)
+            if self._compiled
+            else gradients
+        )
         self._take_steps = tf.function(self._steps, autograph=False)
         self.averaged_weights: list[np.ndarray] = []
 
-    def run_epoch(
-        self, examples: Examples, random: np.random.Generator, advance: Callable[[float], None]
-    ) -> float:
+    @property
+    def variables(self) -> list[keras.Variable]:
+        """With `averaged_weights`, all that the next step depends on."""
+        return [*self._model.variables, *self._optimizer.variables]
+
+    def run_epoch(self, random: np.random.Generator, advance: Callable[[float], None]) -> float:
         """Returns the mean loss. `advance` is told each share of the epoch as it is done."""
-        plan = plan_epoch(examples, self._batch_size, random)
-        replicas = self._strategy.num_replicas_in_sync
+        plan = plan_epoch(self._examples, self._batch_size, random)
         batches = iter(
             self._strategy.distribute_datasets_from_function(
-                lambda _: as_dataset(examples, plan, replicas)
+                lambda context: as_dataset(self._examples, plan, context, self._compiled)
             )
         )
         steps_per_call = min(math.ceil(len(plan) / _CALLS_PER_EPOCH), _MAX_STEPS_PER_CALL)
@@ -59,7 +93,7 @@ class Descent:
             total_loss += float(self._take_steps(batches, tf.constant(steps)))
             self._update_average(min(steps / len(plan) / _AVERAGED_EPOCHS, 1))
             advance(steps / len(plan))
-        return total_loss * self._batch_size / len(examples.targets)
+        return total_loss * self._batch_size / len(self._examples.targets)
 
     def _update_average(self, rate: float) -> None:
         current = self._model.get_weights()
@@ -73,24 +107,29 @@ class Descent:
             losses = self._strategy.run(self._replica_step, (next(batches),))
             return index + 1, total + self._strategy.reduce("SUM", losses, axis=None)
 
-        return tf.while_loop(lambda index, _: index < count, step, (0, 0.0), parallel_iterations=1)[
-            1
-        ]
+        _, total = tf.while_loop(lambda at, _: at < count, step, (0, 0.0), parallel_iterations=1)
+        return total
 
     @tf.autograph.experimental.do_not_convert
     def _replica_step(self, batch: Batch) -> tf.Tensor:
-        with tf.GradientTape() as tape:
-            logits = tf.cast(self._model(batch.block, training=True), tf.float32)
-            if self._independent_classes:
-                losses = tf.nn.sigmoid_cross_entropy_with_logits(batch.targets, logits)
-                losses = tf.reduce_sum(losses, axis=1)
-            else:
-                losses = tf.nn.softmax_cross_entropy_with_logits(batch.targets, logits)
-            # Divided by the nominal size, so that a row weighs the same in a short batch.
-            loss = tf.reduce_sum(losses * batch.weights) / self._batch_size
-            penalty = sum(self._model.losses) / self._strategy.num_replicas_in_sync
-            objective = loss + penalty
-        weights = self._model.trainable_weights
-        gradients, _ = tf.clip_by_global_norm(tape.gradient(objective, weights), _MAX_GRADIENT_NORM)
-        self._optimizer.apply(gradients, weights)
+        loss, gradients = self._gradients(batch)
+        gradients, _ = tf.clip_by_global_norm(gradients, _MAX_GRADIENT_NORM)
+        self._optimizer.apply(gradients, self._model.trainable_weights)
         return loss
+
+
+def _is_lstm(layer: keras.Layer) -> bool:
+    return isinstance(layer, Recurrent) and layer.cell == "lstm"
+
+
+def _copy(model: keras.Model, mixed_precision: bool) -> keras.Model:
+    """In bfloat16, unlike float16, gradients do not underflow, so the loss needs no scaling."""
+    changes = {"dtype": "mixed_bfloat16"} if mixed_precision else {}
+    copy = keras.models.clone_model(model, clone_function=lambda layer: _copy_layer(layer, changes))
+    copy.set_weights(model.get_weights())
+    return copy
+
+
+def _copy_layer(layer: keras.Operation, changes: dict[str, str]) -> keras.Operation:
+    config = layer.get_config()
+    return type(layer).from_config(config | changes if isinstance(layer, keras.Layer) else config)

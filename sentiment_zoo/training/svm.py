@@ -7,24 +7,24 @@ import numpy as np
 import tensorflow as tf
 from scipy import sparse
 from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
+from sentiment_zoo.models.scorer import Scorer
 from sentiment_zoo.text.padding import longest_first, padded_blocks
 from sentiment_zoo.text.preprocessor import Features
 from sentiment_zoo.training.batches import Examples
+from sentiment_zoo.training.calibration import log_loss
 
 _COSTS = (0.1, 0.3, 1.0, 3.0, 10.0)
 _COST_WITHOUT_VALIDATION = 1.0
 
 
-def fit_svm(
-    model: keras.Model, train: Examples, validation: Examples | None, multi_label: bool, seed: int
-) -> None:
+def fit_svm(scorer: Scorer, train: Examples, validation: Examples | None, seed: int) -> None:
     """Choose the cost C, then the scale that turns margins into logits, on the validation rows."""
-    head = model.layers[-1]
-    encoder = keras.Model(model.input, head.input)
+    head = scorer.network.layers[-1]
+    encoder = keras.Model(scorer.network.input, head.input)
+    train = train._replace(targets=scorer.labels.choose(train.targets))  # A teacher's are soft.
     matrix = _feature_matrix(encoder, train.features)
     if validation is None:
         head.set_weights(_one_against_rest(matrix, train, _COST_WITHOUT_VALIDATION, seed))
@@ -36,7 +36,7 @@ def fit_svm(
         kernel, bias = _one_against_rest(matrix, train, cost, seed)
         margins = held_matrix @ kernel + bias
         best = minimize_scalar(
-            lambda scale: _log_loss(scale * margins, validation, multi_label), bounds=(0.1, 10)
+            lambda scale: log_loss(scale * margins, validation, scorer), bounds=(0.1, 10)
         )
         return best.fun, [best.x * kernel, best.x * bias]
 
@@ -65,13 +65,9 @@ def _one_against_rest(
             svm = LinearSVC(C=cost, random_state=seed).fit(matrix, members, examples.weights)
         return np.append(svm.coef_, svm.intercept_)
 
-    weights = np.stack([separate(members) for members in examples.targets.T > 0.5], axis=1)
-    return [weights[:-1], weights[-1]]
-
-
-def _log_loss(logits: np.ndarray, examples: Examples, multi_label: bool) -> float:
-    if multi_label:
-        losses = np.logaddexp(0, logits) - examples.targets * logits
+    first, *others = examples.targets.T
+    if len(others) == 1 and (first != others[0]).all():  # two sides of one boundary
+        weights = np.outer(separate(first), [1, -1])
     else:
-        losses = -examples.targets * log_softmax(logits, axis=1)
-    return float(np.average(losses.sum(axis=1), weights=examples.weights))
+        weights = np.stack([separate(members) for members in (first, *others)], axis=1)
+    return [weights[:-1], weights[-1]]

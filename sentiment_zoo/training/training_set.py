@@ -1,6 +1,8 @@
 """Labelled rows, split for training, with everything that models can share."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,7 +13,9 @@ from sentiment_zoo.data.texts import as_texts
 from sentiment_zoo.embeddings import WordVectors
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.text import Corpus, TextOptions
-from sentiment_zoo.text.normalization import fold
+from sentiment_zoo.text.normalization import spelling
+from sentiment_zoo.text.tables import TextTables
+from sentiment_zoo.training.distillation import Teacher, soft_labels
 
 # Fewer would stop training by chance, so then every row is trained on instead.
 MIN_VALIDATION_ROWS = 10
@@ -36,9 +40,11 @@ class TrainingSet:
     labels: LabelSet
     train: Rows
     validation: Rows | None
-    corpus: Corpus
+    corpus: Corpus  # the training rows; then those that a teacher labelled; then unlabelled ones
+    targets: np.ndarray  # of the first two kinds
     vectors: WordVectors
     skipped_rows: int
+    seed: int
 
     @classmethod
     def prepare(
@@ -49,6 +55,9 @@ class TrainingSet:
         seed: int = 0,
         validation: float | tuple[Any, Any] = 0.1,
         text_options: TextOptions | None = None,
+        unlabelled: Any = None,
+        teacher: Teacher = None,
+        word_vectors: Path | None = None,
     ) -> Self:
         """`validation` is a share of the rows to hold out, or other `(texts, labels)`."""
         label_set, train, skipped = _usable_rows(texts, labels)
@@ -57,15 +66,27 @@ class TrainingSet:
         elif not 0 <= validation < 1:
             raise InputError(f"validation_fraction must be from 0 to under 1, not {validation!r}.")
         else:
-            spellings = ["".join(fold(text).split()) for text in train.texts]
-            held = hold_out(train.targets, validation, seed, groups=spellings)
+            held = hold_out(train.targets, validation, seed, list(map(spelling, train.texts)))
             enough = held.sum() >= MIN_VALIDATION_ROWS
             train, held_out = (train.where(~held), train.where(held)) if enough else (train, None)
         # Files often come sorted by class, and word2vec favours what it reads first.
         order = np.random.default_rng(seed).permutation(len(train.texts))
         train = Rows([train.texts[row] for row in order], train.targets[order])
-        corpus = Corpus(train.texts, text_options)
-        return cls(label_set, train, held_out, corpus, WordVectors(corpus, seed), skipped)
+
+        others = _new_texts([] if unlabelled is None else as_texts(unlabelled), train, held_out)
+        targets = train.targets
+        if teacher is not None:
+            taught = soft_labels(teacher, train.texts + others, label_set)
+            others, targets = _distil(taught, others, train, held_out)
+        corpus = Corpus(train.texts + others, text_options)
+        vectors = WordVectors(corpus, seed, word_vectors)
+        return cls(label_set, train, held_out, corpus, targets, vectors, skipped, seed)
+
+    def extending(self, tables: TextTables) -> Self:
+        """The same rows, under vocabularies that extend a trained model's."""
+        corpus = self.corpus.extending(tables)
+        vectors = WordVectors(corpus, self.seed, self.vectors.pretrained)
+        return replace(self, corpus=corpus, vectors=vectors)
 
     def row_weights(self, targets: np.ndarray) -> np.ndarray:
         """How much each row counts, so that a rare class is learned and not ignored."""
@@ -73,6 +94,28 @@ class TrainingSet:
         class_weights = np.maximum(_MIN_CLASS_SHARE * counts.max() / counts, 1)
         weights = np.maximum((targets * class_weights).max(axis=1), 1)
         return (weights / weights.mean()).astype(np.float32)
+
+
+def _new_texts(texts: Sequence[str], train: Rows, validation: Rows | None) -> list[str]:
+    """Users pass all that they have, so the validation rows are taken out, and repeats too."""
+    if not texts:
+        return []
+    known = {"", *map(spelling, train.texts + (validation.texts if validation else []))}
+    distinct = {spelling(text): text for text in texts}
+    return [text for key, text in distinct.items() if key not in known]
+
+
+def _distil(
+    taught: dict[str, np.ndarray], unlabelled: list[str], train: Rows, validation: Rows | None
+) -> tuple[list[str], np.ndarray]:
+    """The other texts, those with soft labels first, and targets for all that have one.
+
+    On a training row, the teacher and the label count equally.
+    """
+    added = _new_texts(list(taught), train, validation)
+    own = [(hard + taught.get(text, hard)) / 2 for text, hard in zip(*train, strict=True)]
+    targets = np.stack(own + [taught[text] for text in added])
+    return added + [text for text in unlabelled if text not in taught], targets
 
 
 def _usable_rows(

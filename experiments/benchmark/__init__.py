@@ -1,0 +1,1 @@
+"""Our models and their peers, timed in turn on the same cores."""

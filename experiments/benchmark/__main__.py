@@ -1,0 +1,65 @@
+"""Time our models against their peers, through each interface, and at scale."""
+
+import statistics
+from collections.abc import Mapping
+from pathlib import Path
+
+from absl import flags
+from matplotlib.figure import Figure
+
+from sentiment_zoo.evaluation.plots import save_figure
+
+from ..launch import OUT, QUICK, launch, publish
+from ..zoo import trained_models
+from . import interfaces, matches
+
+ALL_PARTS = ["scoring", "training", "interfaces", "scale"]
+PARTS = flags.DEFINE_multi_enum("part", ALL_PARTS, ALL_PARTS, "What to time.")
+
+
+def plot(standings: Mapping[str, matches.Standing]) -> Figure:
+    figure = Figure((9, 5.5), dpi=110, layout="constrained")
+    panel = figure.subplots()
+    for name, standing in standings.items():
+        if name.endswith(("two processes", "XLA")):
+            continue
+        point = statistics.median(standing.rates), 100 * standing.accuracy
+        colour = "C0" if name in matches.MATCHES else "dimgrey"
+        panel.plot(*point, "o", color=colour)
+        label = name.replace(", ", ",\n")
+        panel.annotate(
+            label, point, (6, 0), textcoords="offset points", color=colour, size=9, va="center"
+        )
+    panel.set(xscale="log", xlabel="texts a second, from raw text", ylabel="test accuracy, %")
+    panel.set_title("ChnSentiCorp, on two cores. Ours are blue.")
+    panel.margins(0.16, 0.08)
+    panel.grid(alpha=0.3)
+    panel.spines[["top", "right"]].set_visible(False)
+    return figure
+
+
+def main() -> None:
+    folder = Path(OUT.value, "benchmark")
+    folder.mkdir(parents=True, exist_ok=True)
+    models = trained_models()
+    rounds, rows = (1, 10_000) if QUICK.value else (5, 1_000_000)
+    if "scoring" in PARTS.value:
+        standings = matches.score_in_turn(models, folder, rounds)
+        save_figure(plot(standings), Path(OUT.value, "benchmark.png"))
+        publish("benchmark-scoring", "Bulk scoring", matches.scoring_grids(standings))
+    if "training" in PARTS.value:
+        publish("benchmark-training", "Training", [matches.training_grid(folder, min(rounds, 3))])
+    if "interfaces" in PARTS.value:
+        grids = interfaces.every_architecture({"general": "general", **models}, folder)
+        publish("benchmark-interfaces", "Each interface", [*grids, interfaces.odds_and_ends()])
+    if "scale" in PARTS.value:
+        fusion = {name: models[name] for name in ("fusion_cnn", "fusion_cnn_small")}
+        grids = [
+            interfaces.large_files(fusion, folder, rows),
+            interfaces.large_training("fusion_cnn", rows),
+        ]
+        publish("benchmark-scale", "At scale", grids)
+
+
+if __name__ == "__main__":
+    launch(main)

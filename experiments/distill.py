@@ -1,0 +1,75 @@
+"""Teach fusion_cnn with bert-base-chinese, on ChnSentiCorp's standard split."""
+
+import random
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from sentiment_zoo.console import say
+from sentiment_zoo.data import Dataset, load_corpus
+from sentiment_zoo.data.writing import write_soft_labels
+from sentiment_zoo.studies import Entry, Protocol
+from sentiment_zoo.studies.markup import Grid
+
+from . import fusion, protocols
+from .bert import Bert
+from .launch import OUT, QUICK, launch, publish
+from .overlap import Protected
+
+_CROPS, _OTHER_REVIEWS = 14_000, 5_000
+_QUICK_ROWS = 100
+_MAX_CLAUSES = 5
+
+
+def crops(texts: list[str], count: int) -> list[str]:
+    """Runs of clauses. On these, the teacher shows which parts of a review carry its verdict."""
+    chance = random.Random(0)
+
+    def crop(text: str) -> str:
+        clauses = re.findall(r"[^，。！？,.!?]+[，。！？,.!?]*", text) or [text]
+        start = chance.randrange(len(clauses))
+        return "".join(clauses[start : start + chance.randint(1, _MAX_CLAUSES)])
+
+    return list(dict.fromkeys(map(crop, chance.choices(texts, k=count))))
+
+
+def similar_reviews(protocol: Protocol, count: int) -> list[str]:
+    """The shopping reviews that are most like the training rows, and no copy of any row."""
+    protected = Protected(load_corpus("chnsenticorp").pooled().texts)
+    texts = load_corpus("online_shopping_10_cats").train.texts
+    texts = [text for text in dict.fromkeys(texts) if text not in protected]
+    vectorizer = TfidfVectorizer(analyzer="char", ngram_range=(2, 2), min_df=3)
+    centre = np.asarray(vectorizer.fit_transform(protocol.train.texts).mean(axis=0)).ravel()
+    return [texts[row] for row in np.argsort(-(vectorizer.transform(texts) @ centre))[:count]]
+
+
+def main() -> None:
+    protocol, folder = protocols.benchmark("chnsenticorp"), Path(OUT.value)
+    counts = _CROPS, _OTHER_REVIEWS
+    if QUICK.value:
+        train, test = (one.sample(_QUICK_ROWS) for one in (protocol.train, protocol.test))
+        protocol, counts = replace(protocol, train=train, test=test), (_QUICK_ROWS, _QUICK_ROWS)
+    teacher = Bert.fine_tuned(protocol.train, folder)
+
+    texts = crops(protocol.train.texts, counts[0]) + similar_reviews(protocol, counts[1])
+    path = folder / f"soft-labels-{Dataset(texts, []).sha256()[:12]}.jsonl"
+    if not path.is_file():
+        say(f"BERT is labelling {len(texts):,} texts.")
+        write_soft_labels(path, texts, teacher.classes_, teacher.predict_proba(texts))
+
+    taught = replace(protocol, extras={"teacher": path})
+    rows = fusion.table_rows(taught, [Entry("fusion_cnn, distilled", "fusion_cnn")])
+    right = teacher.predict(protocol.test.texts) == protocol.test.labels
+    overall, unseen = 100 * right.mean(), 100 * right[protocol.unseen].mean()
+    note = (
+        f"The teacher scores {overall:.1f}, and {unseen:.1f} "
+        f"on unseen rows. It labelled {len(texts):,} texts."
+    )
+    publish("distill", "Distillation from BERT", [Grid(fusion.COLUMNS, rows), note])
+
+
+if __name__ == "__main__":
+    launch(main)

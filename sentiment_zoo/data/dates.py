@@ -1,0 +1,47 @@
+"""A column of dates, as people and programs write them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from datetime import UTC, date, datetime
+
+from sentiment_zoo.errors import InputError
+
+_YEAR_FIRST = re.compile(r"(\d{4})\s*[-/.年]\s*(\d\d?)(?:\s*[-/.月]\s*(\d\d?)(?!\d)|月?$)")
+_COMPACT = re.compile(r"(19\d\d|20\d\d)(\d\d)(\d\d)(?:\d{6})?")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
+_UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
+_MISSING = {"", "nan", "nat", "na", "n/a", "#n/a", "null", "none", "-"}
+
+
+def read_dates(cells: Sequence[str], where: Callable[[int], str]) -> list[date | None]:
+    """None where a date is missing. `where` names a row's place in the file."""
+    cells = [unicodedata.normalize("NFKC", cell).strip() for cell in cells]
+    year_last = [found for found in map(_YEAR_LAST.match, cells) if found]
+    day_first, month_first = (any(int(one[part]) > 12 for one in year_last) for part in (1, 2))
+    if year_last and day_first == month_first:
+        raise InputError(
+            f"Cannot tell the day from the month in dates such as {year_last[0][0]}. "
+            "Write them as 2024-03-31."
+        )
+
+    def read(row: int, cell: str) -> date | None:
+        try:
+            return None if cell.lower() in _MISSING else _as_date(cell, day_first)
+        except ValueError:
+            raise InputError(
+                f"Cannot read the date {cell[:30]!r} on {where(row)}. Write it as 2024-03-31."
+            ) from None
+
+    return [read(row, cell) for row, cell in enumerate(cells)]
+
+
+def _as_date(cell: str, day_first: bool) -> date:
+    if found := _YEAR_FIRST.match(cell) or _COMPACT.fullmatch(cell):
+        return date(*(int(part or 1) for part in found.groups()))
+    if found := _YEAR_LAST.match(cell):
+        first, second, year = map(int, found.groups())
+        return date(year, second, first) if day_first else date(year, first, second)
+    if found := _UNIX_TIME.fullmatch(cell):
+        return datetime.fromtimestamp(int(found[1]), UTC).date()
+    return datetime.strptime(cell, "%a %b %d %H:%M:%S %z %Y").date()  # as Weibo's API gives them

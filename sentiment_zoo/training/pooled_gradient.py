@@ -1,0 +1,96 @@
+"""A cheaper gradient for a convolution that feeds max pooling.
+
+Only each filter's best window has a gradient, so the backward pass is a sparse product.
+"""
+
+import math
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from sentiment_zoo.layers import MaskedMaxPooling, RegionConv
+from sentiment_zoo.layers.common import Shape, Tensor, fill_padding
+from sentiment_zoo.models.folding import exclusive_pairs, merge_layers
+from sentiment_zoo.text.flat import positions_of
+
+
+def with_sparse_gradients(model: keras.Model) -> keras.Model:
+    """The same model, with the same weights. XLA cannot compile it."""
+    pairs = [
+        (first, second, _PooledConv(first, second))
+        for first, second in exclusive_pairs(model)
+        if type(first) is RegionConv and type(second) is MaskedMaxPooling and not first.per_channel
+        if first.activation in (keras.activations.relu, keras.activations.linear)
+    ]
+    return merge_layers(model, pairs)
+
+
+class _PooledConv(keras.layers.Layer):
+    def __init__(self, convolution: RegionConv, pooling: MaskedMaxPooling) -> None:
+        super().__init__(name=convolution.name)
+        self._convolution, self._pooling = convolution, pooling
+        self.built = True
+
+    def call(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:
+        convolution = self._convolution
+        mask = tf.ones(tf.shape(inputs)[:2], tf.bool) if mask is None else mask
+
+        @tf.custom_gradient
+        def pool(inputs: tf.Tensor, kernel: tf.Tensor) -> tuple[tf.Tensor, Any]:
+            responses = convolution.convolve(inputs, kernel)
+            best = self._pooling.call(responses, mask)
+
+            def backward(slope: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+                # ReLU and dropout leave about half of the filters no slope. NaN equals nothing.
+                winners = responses == tf.where(slope == 0, math.nan, best)[:, None]
+                return _backward(slope, winners, mask, inputs, kernel, convolution.dilation)
+
+            return best, backward
+
+        # Adding a bias and applying ReLU keep the order, so they can wait until after pooling.
+        best = pool(fill_padding(inputs, mask, 0), tf.convert_to_tensor(convolution.kernel))
+        return convolution.activation(best + convolution.bias)
+
+    def compute_mask(self, inputs: Tensor, previous_mask: Tensor | None = None) -> None:
+        return None
+
+    def compute_output_shape(self, input_shape: Shape) -> Shape:
+        return (input_shape[0], self._convolution.filters)
+
+
+def _backward(
+    slope: tf.Tensor,
+    winners: tf.Tensor,
+    mask: tf.Tensor,
+    inputs: tf.Tensor,
+    kernel: tf.Tensor,
+    dilation: int,
+) -> tuple[tf.Tensor, tf.Tensor]:
+    """The gradients of the inputs and of the kernel."""
+    size, channels, filters = kernel.shape
+    rows, steps, _ = tf.unstack(tf.shape(inputs))
+    found = positions_of(tf.reshape(winners, [-1]))
+    found = tf.boolean_mask(found, tf.gather(tf.reshape(mask, [-1]), found // filters))
+    positions, columns = found // filters, found % filters
+    cells = positions // steps * filters + columns
+    ties = tf.math.bincount(cells, minlength=rows * filters, dtype=tf.float32)
+    values = tf.gather(tf.reshape(slope, [-1]) / tf.maximum(ties, 1), cells)
+
+    # A matrix from positions to the kernel's (tap, filter) pairs, a tap at a time.
+    reach = (size - 1) * dilation
+    padded = tf.pad(inputs, [[0, 0], [reach // 2, reach - reach // 2], [0, 0]])
+    flat = tf.reshape(padded, [-1, channels])
+    starts = positions + positions // steps * reach
+    input_slopes, kernel_slopes = [], []
+    for tap in range(size):
+        matrix = tf.raw_ops.SparseTensorToCSRSparseMatrix(
+            indices=tf.cast(tf.stack([starts + tap * dilation, columns], 1), tf.int64),
+            values=values,
+            dense_shape=tf.cast([tf.shape(flat)[0], filters], tf.int64),
+        )
+        multiply = tf.raw_ops.SparseMatrixMatMul
+        input_slopes.append(multiply(a=matrix, b=tf.transpose(kernel[tap])))
+        kernel_slopes.append(multiply(a=matrix, b=flat, transpose_a=True, transpose_output=True))
+    input_slope = tf.reshape(tf.add_n(input_slopes), tf.shape(padded))
+    return input_slope[:, reach // 2 :][:, :steps], tf.stack(kernel_slopes)
