@@ -3,9 +3,23 @@
 import keras
 import tensorflow as tf
 
+Pairs = list[tuple[tf.Tensor | tf.IndexedSlices, tf.Variable]]
+
 
 class LazyAdam(keras.optimizers.Adam):
     """Updates only the rows that a batch touched, where Keras's Adam would sweep a whole table."""
+
+    def _all_reduce_sum_gradients(self, pairs: Pairs) -> Pairs:
+        """Between machines, whole tables are sent: TensorFlow fails on slices of changing size."""
+        if not isinstance(tf.distribute.get_strategy(), tf.distribute.MultiWorkerMirroredStrategy):
+            return super()._all_reduce_sum_gradients(pairs)
+        dense = [(tf.convert_to_tensor(gradient), variable) for gradient, variable in pairs]
+        return [
+            (_touched_rows(total) if isinstance(own, tf.IndexedSlices) else total, variable)
+            for (own, _), (total, variable) in zip(
+                pairs, super()._all_reduce_sum_gradients(dense), strict=True
+            )
+        ]
 
     def update_step(
         self,
@@ -42,3 +56,8 @@ class LazyAdam(keras.optimizers.Adam):
         velocity.scatter_update(tf.IndexedSlices(second, rows))
         change = step_size * first / (tf.sqrt(second) + self.epsilon)
         variable.scatter_sub(tf.IndexedSlices(change, rows))
+
+
+def _touched_rows(gradient: tf.Tensor) -> tf.IndexedSlices:
+    rows = tf.where(tf.reduce_any(gradient != 0, axis=1))[:, 0]
+    return tf.IndexedSlices(tf.gather(gradient, rows), rows, tf.shape(gradient, tf.int64))
