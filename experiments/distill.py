@@ -19,7 +19,7 @@ from .bert import Bert
 from .launch import OUT, QUICK, launch, publish
 from .overlap import Protected
 
-_CROPS, _OTHER_REVIEWS = 14_000, 5_000
+_CROPS, _OTHER_REVIEWS = 10_000, 2_500
 _QUICK_ROWS = 100
 _MAX_CLAUSES = 5
 
@@ -61,7 +61,8 @@ def main() -> None:
         write_soft_labels(path, texts, teacher.classes_, teacher.predict_proba(texts))
 
     taught = replace(protocol, extras={"teacher": path})
-    rows = fusion.table_rows(taught, [Entry("fusion_cnn, distilled", "fusion_cnn")])
+    student = Entry("fusion_cnn, distilled", "fusion_cnn")
+    rows = fusion.table_rows(taught, [student])
     right = teacher.predict(protocol.test.texts) == protocol.test.labels
     overall, unseen = 100 * right.mean(), 100 * right[protocol.unseen].mean()
     note = (

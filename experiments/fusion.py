@@ -15,29 +15,29 @@ from .launch import launch, publish, study
 
 FEW_ROWS = 500
 ENTRIES = [Entry("tfidf_svm"), Entry("fusion_cnn_small"), Entry("fusion_cnn")]
-COLUMNS = ["corpus", "model", "accuracy", "unseen", "calibration error", "training, s"]
+COLUMNS = ["corpus", "model", "extra data", "accuracy", "unseen", "calibration error"]
 
 
 def table_rows(protocol: Protocol, entries: list[Entry]) -> list[list[str]]:
     trained = study(protocol, entries)
     rows = []
-    for name, runs in trained.run().items():
+    for entry, runs in zip(entries, trained.run().values(), strict=True):
         scores = score(runs, trained.protocol)
         errors = [
             calibration_error(reliability(run.probabilities[TEST], protocol.truth, False))
             for run in runs
         ]
-        seconds = np.median([run.train_seconds + run.word2vec_seconds for run in runs])
+        extra = ["the preset"] * bool(entry.resolved()["start_from"]) + list(protocol.extras)
         accuracy = scores["accuracy"]
         spread = f" ± {100 * accuracy.spread:.1f}" if len(runs) > 1 else ""
         rows.append(
             [
                 protocol.description,
-                name,
+                entry.name,
+                ", ".join(extra) or "none",
                 f"{100 * accuracy.value:.2f}{spread}",
                 f"{100 * scores['unseen_accuracy'].value:.1f}",
                 f"{np.mean(errors):.3f}",
-                f"{seconds:.0f}",
             ]
         )
     return rows

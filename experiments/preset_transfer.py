@@ -1,5 +1,6 @@
 """The preset's recipe on domains that it never saw, beside an SVM trained on the same rows."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,25 +15,31 @@ from .launch import OUT, launch, publish, study
 
 ROWS = flags.DEFINE_integer("rows", 30_000, "How many of the other domains' rows to train on.")
 
-ENTRIES = [Entry("tfidf_svm"), preset_rows.RECIPE]
+SVM = Entry("tfidf_svm")
+COLUMNS = ["tfidf_svm", "tfidf_svm, with the made-up phrases", "the preset's recipe"]
 
 
 def accuracies(left_out: str) -> list[float]:
     rows = preset_rows.labelled(without=left_out).sample(ROWS.value)
     extras = preset_rows.extras(rows, Path(OUT.value), [0, 1])
-    protocol = Protocol(left_out, rows, preset_rows.domains()[left_out].test, extras=extras)
-    runs = study(protocol, ENTRIES, preset_rows.EPOCHS).run()
-    return [100 * score(runs[entry.name], protocol)["accuracy"].value for entry in ENTRIES]
+    plain = Protocol(left_out, rows, preset_rows.domains()[left_out].test)
+    runs = [
+        *study(plain, [SVM]).run().values(),
+        *study(replace(plain, extras=extras), [SVM, preset_rows.RECIPE], preset_rows.EPOCHS)
+        .run()
+        .values(),
+    ]
+    return [100 * score(one, plain)["accuracy"].value for one in runs]
 
 
 def main() -> None:
     found = {name: accuracies(name) for name in preset_rows.domains()}
     found["mean"] = np.mean(list(found.values()), axis=0).tolist()
     rows = [
-        [name, f"{svm:.1f}", f"{ours:.1f}", f"{ours - svm:+.1f}"]
-        for name, (svm, ours) in found.items()
+        [name, *(f"{one:.1f}" for one in (*svms, ours)), f"{ours - max(svms):+.1f}"]
+        for name, (*svms, ours) in found.items()
     ]
-    grid = Grid(["domain left out", *(entry.name for entry in ENTRIES), "gain"], rows)
+    grid = Grid(["domain left out", *COLUMNS, "gain on the better SVM"], rows)
     publish("preset-transfer", f"Trained on {ROWS.value:,} rows of the other domains", [grid])
 
 

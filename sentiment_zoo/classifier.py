@@ -13,13 +13,14 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from sentiment_zoo import saving
+from sentiment_zoo.atomic import CHECKPOINT_NAME
 from sentiment_zoo.data.texts import as_texts
 from sentiment_zoo.errors import InputError, TrainingWarning
 from sentiment_zoo.evaluation.explanation import Explanation, explain
 from sentiment_zoo.models import get_architecture
 from sentiment_zoo.text import TextOptions
 from sentiment_zoo.text.dictionary import read_user_dictionary
-from sentiment_zoo.text.fingerprints import fingerprints
+from sentiment_zoo.text.fingerprints import among, fingerprints
 from sentiment_zoo.text.lexicon_files import LexiconSource, read_lexicon
 from sentiment_zoo.training import TrainingSet, TrainingSettings, train
 from sentiment_zoo.training.devices import Devices, is_chief, strategy_for
@@ -51,7 +52,7 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         devices: By default every visible GPU. Or a number of GPUs, or device names.
         mixed_precision: Train in bfloat16. The weights, and the finished model, stay in float32.
         jit_compile: Compile the training step with XLA.
-        checkpoint_dir: Where to keep each epoch's state, from which the same call resumes.
+        checkpoint_dir: Where to keep the last epoch's state, to resume from, until `save`.
         log_dir: Where to write TensorBoard logs.
         verbose: Show progress on standard error.
 
@@ -143,6 +144,7 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         text_options = TextOptions(
             read_user_dictionary(self.user_dictionary), read_lexicon(self.lexicon), self.han_only
         )
+        start = self._start_folder()
         validation = self.validation_fraction if validation_data is None else tuple(validation_data)
         return TrainingSet.prepare(
             texts,
@@ -153,17 +155,19 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
             unlabelled=unlabelled,
             teacher=teacher,
             word_vectors=Path(self.word_vectors).expanduser() if self.word_vectors else None,
+            learned=saving.read_seen_rows(start) if start else None,
         )
 
     def fit_prepared(self, data: TrainingSet) -> Self:
         """Train a new model on the result of `prepare`."""
-        architecture = get_architecture(self.arch)
-        start = architecture.start_from if self.start_from == "auto" else self.start_from
-        load_start = (lambda: saving.read_folder(saving.locate(start)).scorer) if start else None
+        architecture, start = get_architecture(self.arch), self._start_folder()
+        load_start = (lambda: saving.read_folder(start).scorer) if start else None
         trained = train(architecture, self.options, data, self._settings(), load_start)
         record = {"history": trained.history, "validation_scores": trained.validation_scores}
-        seen = data.corpus.texts[: len(data.targets)]
-        self._adopt(saving.Saved(trained.scorer, record, np.unique(fingerprints(seen))))
+        seen = fingerprints(data.corpus.texts[: len(data.targets)])
+        inherited = saving.read_seen_rows(start) if start else None
+        seen = np.union1d(seen, seen if inherited is None else inherited)
+        self._adopt(saving.Saved(trained.scorer, record, seen))
         self.word2vec_seconds_ = trained.word2vec_seconds
         for remark in diagnose(data, trained):
             warnings.warn(remark, TrainingWarning, stacklevel=2)
@@ -197,10 +201,10 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         return explain(self._folded_scorer, texts[0], column)
 
     def trained_on(self, texts: Any) -> np.ndarray | None:
-        """Which of these texts were training rows; None if the model's folder does not say."""
+        """Which texts were training rows, here or in `start_from`; None if that is not known."""
         check_is_fitted(self)
         seen = self._saved.seen_rows
-        return None if seen is None else np.isin(fingerprints(as_texts(texts)), seen)
+        return None if seen is None else among(as_texts(texts), seen)
 
     def save(self, folder: str | Path) -> None:
         """Write a self-contained model folder, which `load` reads. In a cluster, the chief does."""
@@ -209,8 +213,12 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         if parameters["start_from"] not in (None, *saving.PRESETS):
             del parameters["start_from"]
         record = self._saved.record | {"parameters": parameters}
-        if is_chief():
-            saving.write_folder(Path(folder).expanduser(), self._saved._replace(record=record))
+        if not is_chief():
+            return
+        destination = Path(folder).expanduser()
+        saving.write_folder(destination, self._saved._replace(record=record))
+        if self.checkpoint_dir:
+            Path(self.checkpoint_dir, CHECKPOINT_NAME).expanduser().unlink(missing_ok=True)
 
     def export(self, folder: str | Path) -> Path:
         """Write a SavedModel that takes raw text, and return its folder.
@@ -220,6 +228,10 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         destination = Path(folder).expanduser()
         return saving.export(self._saved.scorer, destination) if is_chief() else destination
+
+    def _start_folder(self) -> Path | None:
+        start = get_architecture(self.arch).starting_point(self.start_from)
+        return saving.locate(start) if start else None
 
     def _settings(self) -> TrainingSettings:
         return TrainingSettings(*(getattr(self, field.name) for field in fields(TrainingSettings)))
@@ -255,9 +267,14 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
-def load(model: str | Path = "general") -> SentimentClassifier:
-    """The preset of this name, or the classifier in a folder written by `save`."""
-    saved = saving.read_folder(saving.locate(model))
+def load(model: str | Path | None = None) -> SentimentClassifier:
+    """The classifier that `save` wrote to this folder, or else the preset of this name.
+
+    By default, the preset `"general"`.
+    """
+    if model is not None and saving.holds_model(Path(model)):
+        model = Path(model)
+    saved = saving.read_folder(saving.locate("general" if model is None else model))
     try:
         classifier = SentimentClassifier(**saved.record["parameters"])
         classifier._adopt(saved)

@@ -17,7 +17,7 @@ from tests.samples import reviews
 @pytest.mark.parametrize(
     "spelling",
     "2024-03-31|2024/3/31 9:05|2024年3月31日|２０２４.03.31|20240331|2024-03-31T23:00:00+08:00|"
-    "31/03/2024|3/31/2024 8:00|1711872000|1711872000000|Sun Mar 31 23:00:00 +0800 2024".split("|"),
+    "31/03/2024|3/31/2024 8:00|1711872000|1711818000000|Sun Mar 31 23:00:00 +0800 2024".split("|"),
 )
 def test_the_usual_spellings_of_a_date(spelling):
     assert read_dates([spelling, " "], str) == [date(2024, 3, 31), None]
@@ -50,7 +50,9 @@ def test_periods_are_long_enough_to_read_and_intervals_are_wilsons():
 
 def test_the_page_is_self_contained_anonymous_and_keeps_text_as_text(model_folder, tmp_path):
     texts = reviews(400)[0]
-    texts[:12] = ["张三丰，糟糕。"] * 12  # one person, repeating themselves
+    texts[:12] = [
+        f"张三丰，糟糕{'！' * times}" for times in range(12)
+    ]  # one person, repeating themselves
     groups = ["<script>一班"] * 200 + ["二班"] * 185 + ["三班"] * 8 + ["四班"] * 7
     days = pd.date_range("2024-01-01", periods=400, freq="6h")
     pd.DataFrame({"时间": days, "班级": groups, "评论": texts}).to_excel(tmp_path / "a.xlsx")

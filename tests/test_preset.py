@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 
@@ -46,6 +48,24 @@ def test_fine_tuning_keeps_what_the_preset_knows_whatever_the_classes_are_called
     tuned = sz.SentimentClassifier(arch, max_epochs=2, verbose=False).fit(texts, names)
     unseen = ["菜很难吃", "老师讲得很精彩", "质量太差了", "非常好用", "太无聊了", "物超所值"]
     assert tuned.predict(unseen).tolist() == ["b", "a"] * 3
+
+
+def test_rows_that_the_start_has_learned_are_not_validated_on_and_stay_known(tmp_path):
+    old, new = reviews(150), reviews(150, seed=1)
+    settings = {"arch": "fusion_cnn_small", "max_epochs": 1, "verbose": False}
+    first = sz.SentimentClassifier(start_from=None, **settings).fit(*old)
+    first.save(tmp_path)
+    second = sz.SentimentClassifier(start_from=tmp_path, **settings)
+    assert not first.trained_on(
+        second.prepare(old[0] + new[0], old[1] + new[1]).validation.texts
+    ).any()
+    assert second.fit(*new).trained_on(old[0])[first.trained_on(old[0])].all()
+
+
+def test_a_users_folder_called_general_is_not_shadowed(model_folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(model_folder, "general")
+    assert (sz.load("general").arch, sz.load().arch) == ("separable_cnn", "fusion_cnn")
 
 
 def test_from_scratch_it_learns_a_task_that_is_not_about_sentiment():

@@ -88,7 +88,7 @@ def test_json_lines_with_one_label_or_several(saved):
     assert read(saved("\n".join(lines), "data.jsonl")) == (TEXTS, LABELS)
     assert read(saved('{"text": "好", "labels": ["a", "b"]}', "data.jsonl"))[1] == [["a", "b"]]
     assert read(saved("text,label\n好,\"['a', 'b']\"\n差,a\n"))[1] == [["a", "b"], ["a"]]
-    assert read(saved("text,label\n好,a|b\n差,a\n"), None, None, "|")[1] == [["a", "b"], ["a"]]
+    assert read(saved("text,label\n好,a|b\n差,a|\n"), None, None, "|")[1] == [["a", "b"], ["a"]]
 
 
 @pytest.mark.parametrize("closing", ["", '"', '"啊'])
@@ -136,6 +136,28 @@ def test_plain_lines_are_texts_whatever_they_hold(saved):
     lines = ["good, cheap", "", '"好"啊, 真的', "slow, late"]
     sheet, column = read_sheet(saved("\n".join(lines), "texts.txt"))
     assert sheet.column(column) == lines
+
+
+def test_lines_that_all_hold_one_comma_are_still_texts(saved):
+    lines = [f"第{at}次买了,{verdict}{'啊' * at}" for at, verdict in enumerate("好差" * 6)]
+    sheet, column = read_sheet(saved("\n".join(lines), "texts.txt"))
+    assert sheet.column(column) == lines
+
+
+def test_one_column_keeps_a_last_empty_text_and_loses_its_header(saved):
+    sheet, column = read_sheet(saved('用户评论\n很好\n""\n\n'))
+    assert sheet.column(column) == ["很好", ""]
+
+
+def test_a_first_row_that_is_alone_in_its_class_is_no_header(saved):
+    rows = [["还行吧，没什么感觉", "中评"], *([text, "好评"] for text in TEXTS)]
+    assert read(saved(delimited(rows)))[1][0] == "中评"
+
+
+def test_a_caption_with_a_value_is_no_header(saved):
+    rows = [["导出日期", "2024-03-01"], ["序号", "顾客意见", "结论"]]
+    rows += [[at, *row] for at, row in enumerate(ROWS)]
+    assert read(saved(delimited(rows))) == (TEXTS, LABELS)
 
 
 def test_skipped_rows_and_chosen_columns_are_reported(saved, capsys):
@@ -200,9 +222,11 @@ def test_a_file_or_a_folder_per_class(saved, tmp_path):
     saved("Reviews of March", "README.md")
     (tmp_path / "so-so").mkdir()
     saved("一般\n般\n", "so-so/1.txt")
+    assert read(tmp_path)[0][-2:] == ["一般", "般"]
+    saved("还行", "so-so/2.txt")
     assert read(tmp_path) == (
-        ["太差", "good, cheap", "fast, fresh", "一般\n般"],
-        ["neg", "pos", "pos", "so-so"],
+        ["太差", "good, cheap", "fast, fresh", "一般\n般", "还行"],
+        ["neg", "pos", "pos", "so-so", "so-so"],
     )
     saved("好", "train.txt")
     with pytest.raises(InputError, match="does not hold a file per class"):

@@ -23,7 +23,7 @@ def plot(standings: Mapping[str, matches.Standing]) -> Figure:
     for name, standing in standings.items():
         if name.endswith(("two processes", "XLA")):
             continue
-        point = statistics.median(standing.rates), 100 * standing.accuracy
+        point = statistics.median(standing.rates["medium"]), 100 * standing.accuracy
         colour = "C0" if name in matches.MATCHES else "dimgrey"
         panel.plot(*point, "o", color=colour)
         label = name.replace(", ", ",\n")
@@ -51,7 +51,9 @@ def main() -> None:
         publish("benchmark-training", "Training", [matches.training_grid(folder, min(rounds, 3))])
     if "interfaces" in PARTS.value:
         grids = interfaces.every_architecture({"general": "general", **models}, folder)
-        publish("benchmark-interfaces", "Each interface", [*grids, interfaces.odds_and_ends()])
+        publish(
+            "benchmark-interfaces", "Each interface", [*grids, interfaces.odds_and_ends(folder)]
+        )
     if "scale" in PARTS.value:
         fusion = {name: models[name] for name in ("fusion_cnn", "fusion_cnn_small")}
         grids = [

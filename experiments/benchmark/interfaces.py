@@ -17,7 +17,7 @@ from sentiment_zoo.studies.markup import Grid
 from . import ours, peers
 from .worker import Worker
 
-_SINGLES, _LONG_TEXTS, _LONG_CHARACTERS = 50, 4, 20_000
+_ROUNDS, _SINGLES, _LONG_TEXTS, _LONG_CHARACTERS = 3, 50, 4, 20_000
 
 
 @functools.cache
@@ -46,7 +46,10 @@ def _timings(predict: peers.Predict) -> list[str]:
     """Milliseconds for one text, and texts a second for each workload."""
     predict([""])
     one = statistics.median(seconds(predict, [text]) for text in workloads()["medium"][:_SINGLES])
-    rates = (len(texts) / seconds(predict, texts) for texts in workloads().values())
+    rates = (
+        len(texts) / statistics.median(seconds(predict, texts) for _ in range(_ROUNDS))
+        for texts in workloads().values()
+    )
     return [f"{1000 * one:.1f}", *(f"{rate:,.0f}" for rate in rates)]
 
 
@@ -112,16 +115,20 @@ def large_training(arch: str, rows: int) -> Grid:
     table = []
     for count in (rows // 10, rows):
         with Worker(ours.epoch, arch, count, ours=True) as worker:
+            if count < rows:  # Building the graph would inflate the shorter epoch.
+                worker.seconds()
             times = (f"{one:.1f}" for one in (worker.load_seconds, worker.seconds()))
             table.append([f"{count:,}", *times, f"{worker.peak_megabytes():,.0f}"])
     return Grid([f"rows for {arch}", "text path and word2vec, s", "an epoch, s", "peak MB"], table)
 
 
-def odds_and_ends() -> str:
+def odds_and_ends(folder: Path) -> str:
     helping = statistics.median(ours.command("train", "--help").seconds for _ in range(5))
     data = sz.SentimentClassifier().prepare(*peers.corpus().train.as_pair())
     data.vectors.get(Word2VecSettings())
+    training = ours.command("train", "--data", "chnsenticorp", "--out", folder / "default")
     return (
-        f"--help takes {helping:.2f} s. word2vec with the papers' settings takes "
-        f"{data.vectors.seconds:.0f} s on ChnSentiCorp's training rows."
+        f"--help takes {helping:.2f} s. On ChnSentiCorp, word2vec with the papers' settings takes "
+        f"{data.vectors.seconds:.0f} s, and train, with its defaults, {training.seconds:.0f} s and "
+        f"{training.megabytes:,.0f} MB."
     )

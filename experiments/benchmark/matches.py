@@ -1,7 +1,6 @@
 """The ratios that the project sets itself: scoring and training, against peers."""
 
-import statistics
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sentiment_zoo.console import say
+from sentiment_zoo.data import load_corpus
 from sentiment_zoo.studies.markup import Grid
 
 from . import ours, peers, stock_networks
@@ -34,22 +34,24 @@ MATCHES = {
     "separable_cnn": _WORD_PEERS,
     "text_cnn": _WORD_PEERS,
 }
-_SECONDS_A_TURN = 1.0
+WORKLOADS = {"medium": "chnsenticorp", "short": "waimai_10k"}
+_SECONDS_A_TURN, _FEWEST_TEXTS = 1.0, 96
 
 
 class Standing(NamedTuple):
     accuracy: float
-    rates: list[float]  # texts a second, in each round
+    rates: dict[str, np.ndarray]  # by workload: texts a second, in each round
     megabytes: float
 
 
-def spread(values: Sequence[float], style: str = ".1f") -> str:
-    return f"{statistics.median(values):{style}} ({min(values):{style}}–{max(values):{style}})"
+def spread(values: np.ndarray, style: str = ".1f") -> str:
+    return f"{np.median(values):{style}} ({min(values):{style}}–{max(values):{style}})"
 
 
 def score_in_turn(models: Mapping[str, Path], folder: Path, rounds: int) -> dict[str, Standing]:
-    """In each round, every contender scores about a second's worth of ChnSentiCorp's texts."""
-    test, texts = peers.corpus().test, peers.corpus().pooled().texts
+    """In each round, every contender scores about a second's worth of texts."""
+    test = peers.corpus().test
+    workloads = {name: load_corpus(corpus).pooled().texts for name, corpus in WORKLOADS.items()}
     with ExitStack() as stack:
         workers = {
             name: stack.enter_context(Worker(ours.in_python, models[name], ours=True))
@@ -61,47 +63,53 @@ def score_in_turn(models: Mapping[str, Path], folder: Path, rounds: int) -> dict
                 pass
             workers[name] = stack.enter_context(Worker(make, folder, *options))
 
-        accuracies, loads = {}, {}
-        for name, worker in workers.items():
-            accuracies[name] = np.mean(np.asarray(worker.call(test.texts)) == test.labels)
-            count = _fitting(worker, texts)
-            loads[name] = (texts * (1 + count // len(texts)))[:count]
-        turns = [
-            {name: len(loads[name]) / one.seconds(loads[name]) for name, one in workers.items()}
-            for _ in range(rounds)
-        ]
+        rates = {name: _rates(workers, texts, rounds) for name, texts in workloads.items()}
         return {
-            name: Standing(accuracies[name], [turn[name] for turn in turns], one.peak_megabytes())
-            for name, one in workers.items()
+            name: Standing(
+                np.mean(np.asarray(worker.call(test.texts)) == test.labels),
+                {workload: found[name] for workload, found in rates.items()},
+                worker.peak_megabytes(),
+            )
+            for name, worker in workers.items()
         }
 
 
-def _fitting(worker: Worker, texts: list[str]) -> int:
-    """How many texts make a turn. Never so few that a batch of like lengths cannot be formed."""
-    count = 256
-    while (seconds := worker.seconds(texts[:count])) < _SECONDS_A_TURN / 8 and count < 8_000:
+def _rates(workers: Mapping[str, Worker], texts: list[str], rounds: int) -> dict[str, np.ndarray]:
+    texts = [texts[row] for row in np.random.default_rng(0).permutation(len(texts))]
+    loads = [(worker, _a_turns_worth(worker, texts)) for worker in workers.values()]
+    turns = [[len(load) / worker.seconds(load) for worker, load in loads] for _ in range(rounds)]
+    return dict(zip(workers, np.transpose(turns), strict=True))
+
+
+def _a_turns_worth(worker: Worker, texts: list[str]) -> list[str]:
+    """Never so few that batches of like lengths cannot be formed."""
+    worker.call(texts[:1])  # The first call may build a graph.
+    count = _FEWEST_TEXTS
+    while (seconds := worker.seconds(texts[:count])) < _SECONDS_A_TURN / 4 and count < 6_000:
         count *= 2
-    return max(int(count * _SECONDS_A_TURN / seconds), 256)
+    count = max(int(count * _SECONDS_A_TURN / seconds), _FEWEST_TEXTS)
+    return (texts * (1 + count // len(texts)))[:count]
 
 
 def scoring_grids(standings: Mapping[str, Standing]) -> list[Grid]:
-    rates = [
-        [name, f"{100 * one.accuracy:.1f}", spread(one.rates, ",.0f"), f"{one.megabytes:,.0f}"]
-        for name, one in standings.items()
-    ]
-    ratios = [
-        [model, peer, spread(np.divide(standings[model].rates, standings[peer].rates).tolist())]
-        for model, rivals in MATCHES.items()
-        for peer in rivals
-    ]
+    def row(name: str, one: Standing) -> list[str]:
+        rates = (spread(rates, ",.0f") for rates in one.rates.values())
+        return [name, f"{100 * one.accuracy:.1f}", *rates, f"{one.megabytes:,.0f}"]
+
+    def ratios(model: str, peer: str) -> list[str]:
+        own, other = standings[model].rates, standings[peer].rates
+        return [model, peer, *(spread(own[name] / other[name]) for name in WORKLOADS)]
+
     return [
-        Grid(["scorer", "accuracy", "texts a second", "peak MB"], rates),
-        Grid(["model", "peer", "times as fast"], ratios),
+        Grid(
+            ["scorer", "accuracy", *(f"{name} texts a second" for name in WORKLOADS), "peak MB"],
+            [row(name, one) for name, one in standings.items()],
+        ),
+        Grid(
+            ["model", "peer", *(f"times as fast, {name}" for name in WORKLOADS)],
+            [ratios(model, peer) for model, rivals in MATCHES.items() for peer in rivals],
+        ),
     ]
-
-
-def _stock_epoch(make: Callable[..., stock_networks.Network], *options: Any) -> Callable[[], Any]:
-    return make(*options).train_epoch
 
 
 def training_grid(folder: Path, rounds: int) -> Grid:
@@ -116,7 +124,7 @@ def training_grid(folder: Path, rounds: int) -> Grid:
             rivals["PyTorch"] = stock_networks.in_pytorch, folder
         with ExitStack() as stack:
             workers = [Worker(ours.epoch, arch, ours=True)]
-            workers += [Worker(_stock_epoch, *recipe) for recipe in rivals.values()]
+            workers += [Worker(stock_networks.epoch_of, *recipe) for recipe in rivals.values()]
             workers = list(map(stack.enter_context, workers))
             _, *turns = ([one.seconds() for one in workers] for _ in range(rounds + 1))
         own, *others = np.transpose(turns)

@@ -25,8 +25,10 @@ def corpus() -> Splits:
     return load_corpus("chnsenticorp")
 
 
-def accuracy(predict: Predict, part: str = "validation") -> float:
-    rows = getattr(corpus(), part)
+def accuracy(predict: Predict) -> float:
+    """On the validation rows."""
+    rows = corpus().validation
+    assert rows is not None
     return float(np.mean(np.asarray(predict(rows.texts)) == rows.labels))
 
 

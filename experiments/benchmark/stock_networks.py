@@ -113,6 +113,10 @@ def in_pytorch(folder: Path) -> Network:
     )
 
 
+def epoch_of(make: Callable[..., Network], *options: Any) -> Callable[[], object]:
+    return make(*options).train_epoch
+
+
 def keras_text_cnn(folder: Path, xla: bool) -> Predict:
     return _trained(in_keras(folder, xla=xla), folder / "keras.npz")
 

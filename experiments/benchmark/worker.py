@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -26,9 +27,6 @@ class Worker:
         """With `repeats`, the one argument is a list, repeated before the clock starts."""
         return self._pool.submit(_time, arguments, repeats).result()
 
-    def seconds_each(self, texts: Sequence[str]) -> list[float]:
-        return self._pool.submit(_time_each, texts).result()
-
     def call(self, *arguments: Any) -> Any:
         return self._pool.submit(_call, arguments).result()
 
@@ -50,8 +48,10 @@ def peak_megabytes(process: int | str = "self") -> float:
 
 def _load(make: Callable[..., Any], arguments: Sequence[Any], ours: bool) -> float:
     global _work
-    for name in () if ours else _OUR_SETTINGS:
-        del os.environ[name]
+    if not ours:
+        assert "tensorflow" not in sys.modules, "It has read our settings already."
+        for name in _OUR_SETTINGS:
+            del os.environ[name]
     started = time.perf_counter()
     _work = make(*arguments)
     return time.perf_counter() - started
@@ -66,7 +66,3 @@ def _time(arguments: Sequence[Any], repeats: int = 1) -> float:
     started = time.perf_counter()
     _work(*arguments)
     return time.perf_counter() - started
-
-
-def _time_each(texts: Sequence[str]) -> list[float]:
-    return [_time([[text]]) for text in texts]

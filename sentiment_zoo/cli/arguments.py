@@ -18,7 +18,7 @@ def build_parser() -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=purpose, description=purpose)
         if takes_model:
             meaning = "a folder written by train (default: the preset general)"
-            added.add_argument("--model", default="general", metavar="DIR", help=meaning)
+            added.add_argument("--model", metavar="DIR", help=meaning)
         added.add_argument("--json", action="store_true", help="print the results as JSON")
         return added
 

@@ -10,11 +10,16 @@ from sentiment_zoo.data.texts import is_missing
 
 TEXT_NAMES = frozenset(
     "text texts texta review reviews reviewtext comment comments content sentence post message "
-    "评论 评论内容 评价内容 内容 文本 正文 句子 留言 微博内容 評論 評論內容 內容".split()
+    "评论 评论内容 评价内容 内容 文本 正文 句子 留言 微博内容 評論 評論內容 內容 "
+    "用户评论 用户评价 买家评价 评论文本 评论正文 微博正文 反馈内容 留言内容 弹幕 弹幕内容".split()
 )
 LABEL_NAMES = frozenset(
-    "label labels sentiment class polarity emotion target "
+    "label labels sentiment class polarity emotion "
     "标签 情感 情感倾向 情感标签 情绪 极性 標籤 情緒".split()
+)
+PERSON_NAMES = frozenset(
+    "user userid uid username nickname screenname author email phone "
+    "用户 用户id 用户名 用户昵称 昵称 姓名 作者 学号 工号 手机号 邮箱".split()
 )
 
 # Such as 买家评价 or customer_feedback: likely, but a text could end so too.

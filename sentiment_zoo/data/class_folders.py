@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from sentiment_zoo.data.cells import LABEL_NAMES, plain_name
+from sentiment_zoo.data.cells import LABEL_NAMES, filled, plain_name
 from sentiment_zoo.data.columns import Sheet
 from sentiment_zoo.data.delimited import Rows, whole_lines
 from sentiment_zoo.data.tables import Table, open_table
@@ -30,10 +30,12 @@ def read_class_folder(folder: Path, text_column: str | None) -> Table:
 
 
 def _texts(entry: Path, text_column: str | None) -> Iterator[tuple[int, str]]:
-    if entry.is_dir():
-        yield from ((1, read_text_file(path).strip()) for path in _entries(entry))
+    if entry.is_dir() and len(inside := _entries(entry)) == 1:  # as unzipping leaves a class's file
+        yield from _texts(inside[0], text_column)
+    elif entry.is_dir():
+        yield from ((1, read_text_file(path).strip()) for path in inside)
     elif entry.suffix.lower() == ".txt":
-        yield from ((line, text) for line, (text,) in whole_lines(TextFile(entry)) if text.strip())
+        yield from ((line, row[0]) for line, row in whole_lines(TextFile(entry)) if filled(row))
     else:
         with open_table(entry) as table:
             sheet = Sheet.of(table.rows(), table, [text_column] if text_column else [])

@@ -38,15 +38,20 @@ class Dataset:
         return self.where(np.random.default_rng(seed).permutation(len(self)) < rows)
 
     def split(
-        self, fraction: float, seed: int, same_text: Callable[[str], str] | None = str
+        self,
+        fraction: float,
+        seed: int,
+        same_text: Callable[[str], str] | None = str,
+        barred: np.ndarray | None = None,
     ) -> tuple["Dataset", "Dataset"]:
         """The remaining rows, and a stratified random `fraction` of them.
 
         Texts for which `same_text` gives one answer stay on one side; with None, any may part.
+        Rows that `barred` marks stay among the remaining ones.
         """
         rows, form = as_label_rows(self.labels)
         groups = list(map(same_text, self.texts)) if same_text else None
-        held = hold_out(LabelSet.of(rows, form).encode(rows), fraction, seed, groups)
+        held = hold_out(LabelSet.of(rows, form).encode(rows), fraction, seed, groups, barred)
         return self.where(~held), self.where(held)
 
     def sha256(self) -> str:

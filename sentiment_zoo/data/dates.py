@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from datetime import UTC, date, datetime
+from datetime import date, datetime, timedelta, timezone
 
 from sentiment_zoo.errors import InputError
 
@@ -11,6 +11,7 @@ _YEAR_FIRST = re.compile(r"(\d{4})\s*[-/.年]\s*(\d\d?)(?:\s*[-/.月]\s*(\d\d?)(
 _COMPACT = re.compile(r"(19\d\d|20\d\d)(\d\d)(\d\d)(?:\d{6})?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
+_CHINA = timezone(timedelta(hours=8))
 _MISSING = {"", "nan", "nat", "na", "n/a", "#n/a", "null", "none", "-"}
 
 
@@ -43,5 +44,5 @@ def _as_date(cell: str, day_first: bool) -> date:
         first, second, year = map(int, found.groups())
         return date(year, second, first) if day_first else date(year, first, second)
     if found := _UNIX_TIME.fullmatch(cell):
-        return datetime.fromtimestamp(int(found[1]), UTC).date()
+        return datetime.fromtimestamp(int(found[1]), _CHINA).date()
     return datetime.strptime(cell, "%a %b %d %H:%M:%S %z %Y").date()  # as Weibo's API gives them

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from sentiment_zoo.data.cells import filled, is_known_name, repeat
+from sentiment_zoo.data.cells import filled, is_known_name, may_name_texts, repeat
 from sentiment_zoo.data.text_files import MAX_LINE_CHARACTERS, TextFile
 from sentiment_zoo.errors import InputError
 
@@ -16,7 +16,7 @@ Reading = Callable[[], Rows]
 
 _DELIMITERS = "\t,;|"
 
-# Sentences never agree this well on their number of commas.
+# Sentences seldom agree this well on their number of commas.
 _REGULAR_SHARE, _REGULAR_ROWS = 0.9, 8
 
 
@@ -37,16 +37,17 @@ def split_delimited(file: TextFile, is_csv: bool) -> tuple[Reading, str]:
     if fits.get(delimiter):
         reading = _split(file, delimiter)
         first_rows = [row for _, (_, row) in zip(head, reading(), strict=False)]
-        if delimiter == "\t" or _are_cells(first_rows):
+        if delimiter == "\t" or _are_cells(first_rows, is_csv):
             return reading, delimiter
     if is_csv:  # one column, whose texts may be quoted or may not
         pieces = _split(file, ",")
-        return lambda: ((line, [",".join(row)]) for line, row in pieces()), ","
+        return lambda: ((line, [",".join(row)] if row else []) for line, row in pieces()), ","
     return partial(whole_lines, file), "\t"
 
 
 def whole_lines(file: TextFile) -> Rows:
-    return ((number, [line.rstrip("\r\n")]) for number, line in enumerate(file, 1))
+    texts = (line.rstrip("\r\n") for line in file)
+    return enumerate(([text] if text else [] for text in texts), 1)
 
 
 def usual_width(rows: Iterable[list[str]]) -> tuple[int, float]:
@@ -68,12 +69,13 @@ def _measure(rows: Rows) -> tuple[float, int]:
     return share if width > 1 else 0.0, count
 
 
-def _are_cells(rows: list[list[str]]) -> bool:
+def _are_cells(rows: list[list[str]], is_csv: bool) -> bool:
     """Whether these are a table's cells, and not sentences cut at their commas."""
     wide = [row for row in rows if len(row) > 1]
     if not wide or any(map(is_known_name, wide[0])):
         return bool(wide)
-    if _measure(enumerate(rows))[0] > _REGULAR_SHARE and len(wide) >= _REGULAR_ROWS:
+    is_regular = _measure(enumerate(rows))[0] > _REGULAR_SHARE and len(wide) >= _REGULAR_ROWS
+    if is_regular and (is_csv or any(map(may_name_texts, wide[0]))):
         return True
     return any(
         repeat(column) or 2 * sum(map(str.isdigit, column)) >= len(column)

@@ -66,7 +66,7 @@ def _parts(rows: Rows, size: float, keep_blank_end: bool) -> Iterator[list[tuple
         if held >= size and len(part) >= _MIN_PART_ROWS and filled(row):
             yield part
             part, held = [], 0
-    while part and not (keep_blank_end or filled(part[-1][1])):
+    while part and not (keep_blank_end or filled(part[-1][1]) or part[-1][1] == [""]):
         part.pop()
     yield part
 
@@ -132,7 +132,7 @@ def read_labelled(
     cells = Dataset(sheet.column(texts), [cell.strip() for cell in sheet.column(labels)])
     data = cells.where(usable_rows(sheet, texts, [labels]))
     if label_separator:
-        return Dataset(data.texts, [cell.split(label_separator) for cell in data.labels])
+        return Dataset(data.texts, [filled(cell.split(label_separator)) for cell in data.labels])
     lists = [_as_list(cell) for cell in data.labels]
     if all(found is None for found in lists):
         return data

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import keras
@@ -45,6 +46,9 @@ class Architecture:
             raise InputError(
                 f"{self.factory.__name__} cannot be built with {options}: {error}"
             ) from error
+
+    def starting_point(self, asked: str | Path | None) -> str | Path | None:
+        return self.start_from if asked == "auto" else asked
 
     def resolve(self, options: Mapping[str, Any] | None) -> dict[str, Any]:
         """The factory's default options, overridden by these."""

@@ -1,6 +1,7 @@
 """The phrases behind each class."""
 
 import itertools
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 
 from sentiment_zoo.text import Corpus
+from sentiment_zoo.text.normalization import fold
 
 _MAX_TEXTS = 50_000
 _MAX_WORDS, _MAX_CHARACTERS = 3, 24
@@ -31,7 +33,8 @@ def driving_phrases(
     `chosen` marks each text's classes, and `score` gives probabilities. A phrase must be in
     `min_texts` different texts, so that none quotes one person.
     """
-    rows = np.array(list({text.strip(): row for row, text in enumerate(texts)}.values()))
+    distinct = {re.sub(r"[\W\d_]", "", fold(text)): row for row, text in enumerate(texts)}
+    rows = np.array(list(distinct.values()))
     rows = np.random.default_rng(0).permutation(rows)[:_MAX_TEXTS]
     tokens = Corpus([texts[row] for row in rows]).rows("tokens")
     counter = CountVectorizer(analyzer=_phrases_in, binary=True, min_df=min_texts)

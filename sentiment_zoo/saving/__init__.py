@@ -1,7 +1,14 @@
 """The model folder, and the SavedModel."""
 
 from sentiment_zoo.saving.export import export
-from sentiment_zoo.saving.folder import Saved, check_destination, read_folder, write_folder
+from sentiment_zoo.saving.folder import (
+    Saved,
+    check_destination,
+    holds_model,
+    read_folder,
+    read_seen_rows,
+    write_folder,
+)
 from sentiment_zoo.saving.presets import PRESETS, locate
 
 __all__ = [
@@ -9,7 +16,9 @@ __all__ = [
     "Saved",
     "check_destination",
     "export",
+    "holds_model",
     "locate",
     "read_folder",
+    "read_seen_rows",
     "write_folder",
 ]

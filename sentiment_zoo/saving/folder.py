@@ -9,6 +9,8 @@ import json
 import os
 import re
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,9 +53,7 @@ def check_destination(folder: Path) -> None:
         raise InputError(f"Cannot save a model in {folder}: {nearest} is a file.")
     if not os.access(nearest, os.W_OK):
         raise InputError(f"Cannot save a model in {folder}: {nearest} is not writable.")
-    entries = list(folder.iterdir()) if folder.exists() else []
-    has_model = (folder / _MANIFEST).is_file() and any(_PART.fullmatch(one.name) for one in entries)
-    if not has_model and not all(map(_is_ours, entries)):
+    if folder.exists() and not (holds_model(folder) or all(map(_is_ours, folder.iterdir()))):
         raise InputError(f"{folder} holds other files and no model. Choose a new or empty folder.")
 
 
@@ -111,6 +111,33 @@ def write_folder(folder: Path, saved: Saved, compress: bool = False) -> None:
 
 
 def read_folder(folder: Path) -> Saved:
+    with _manifest_of(folder) as manifest:
+        text, network = (_checked(folder, manifest["files"][part]) for part in ("text", "network"))
+        scorer = Scorer(
+            TextPreprocessor(manifest["features"], TextTables.read(text), manifest["han_only"]),
+            _load_network(network),
+            LabelSet(class_array(manifest["classes"]), manifest["label_form"]),
+            manifest["objective"],
+        )
+        if scorer.network.output.shape[-1] != len(scorer.labels.classes):
+            raise InputError(f"{folder} is damaged: {_MANIFEST} lists the wrong number of classes.")
+        return Saved(scorer, dict(manifest["record"]), read_seen_rows(folder))
+
+
+def read_seen_rows(folder: Path) -> np.ndarray | None:
+    with _manifest_of(folder) as manifest:
+        name = dict(manifest["files"]).get("rows")
+        return np.load(_checked(folder, name), allow_pickle=False) if name else None
+
+
+def holds_model(folder: Path) -> bool:
+    has_manifest = (folder / _MANIFEST).is_file()
+    return has_manifest and any(_PART.fullmatch(path.name) for path in folder.iterdir())
+
+
+@contextmanager
+def _manifest_of(folder: Path) -> Iterator[dict[str, Any]]:
+    """Whatever goes wrong in following it is reported as damage."""
     if not folder.is_dir():
         raise InputError(f"There is no model folder at {folder}.")
     if not (folder / _MANIFEST).is_file():
@@ -124,19 +151,7 @@ def read_folder(folder: Path) -> Saved:
                 f"{folder} has format version {manifest['format_version']}, and this sentiment-zoo "
                 f"reads up to {FORMAT_VERSION}. Upgrade sentiment-zoo."
             )
-        files = {part: _checked(folder, name) for part, name in dict(manifest["files"]).items()}
-        scorer = Scorer(
-            TextPreprocessor(
-                manifest["features"], TextTables.read(files["text"]), manifest["han_only"]
-            ),
-            _load_network(files["network"]),
-            LabelSet(class_array(manifest["classes"]), manifest["label_form"]),
-            manifest["objective"],
-        )
-        if scorer.network.output.shape[-1] != len(scorer.labels.classes):
-            raise InputError(f"{folder} is damaged: {_MANIFEST} lists the wrong number of classes.")
-        seen_rows = np.load(files["rows"], allow_pickle=False) if "rows" in files else None
-        return Saved(scorer, dict(manifest["record"]), seen_rows)
+        yield manifest
     except InputError:
         raise
     except (ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:

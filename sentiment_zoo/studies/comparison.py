@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from sentiment_zoo.classifier import load
-from sentiment_zoo.data import Dataset
+from sentiment_zoo.data import Dataset, Splits
 from sentiment_zoo.errors import InputError
-from sentiment_zoo.saving import check_destination
+from sentiment_zoo.saving import check_destination, locate, read_seen_rows
 from sentiment_zoo.studies.protocol import Entry, Protocol
 from sentiment_zoo.studies.report import Report
 from sentiment_zoo.studies.study import Study
+from sentiment_zoo.text.fingerprints import among
 from sentiment_zoo.text.normalization import spelling
 
 TABLE3_NETWORKS = ["cnn", "rnn", "lstm", "bilstm", "text_cnn", "separable_cnn"]
@@ -24,11 +25,11 @@ _MARKER = ".sentiment-zoo-comparison"
 
 
 def compare(
-    data: Dataset, folder: Path, models: Sequence[str] | None, seeds: int, max_epochs: int
+    data: Dataset | Splits, folder: Path, models: Sequence[str] | None, seeds: int, max_epochs: int
 ) -> dict[str, Any]:
     """Prints and writes the tables. The winner is chosen on validation rows, never on the test."""
     entries = [Entry(name) for name in dict.fromkeys(models or DEFAULT_MODELS)]
-    study = Study(_split(data), entries, seeds, max_epochs, folder, keep_models=True)
+    study = Study(_protocol(data, entries), entries, seeds, max_epochs, folder, keep_models=True)
     study.config()  # A misspelled name should fail before the folder is made.
     _claim(folder)
     report = Report("comparison", "Models compared on your data", study)
@@ -51,16 +52,28 @@ def compare(
     return {"recommended": best, "model": str(folder / "model"), "scores": scores}
 
 
-def _split(data: Dataset) -> Protocol:
-    rest, test = data.split(_TEST_SHARE, seed=0, same_text=spelling)
-    train, validation = rest.split(_VALIDATION_SHARE, seed=0, same_text=spelling)
-    if min(len(test), len(validation)) < _MIN_HELD_OUT:
+def _protocol(data: Dataset | Splits, entries: Sequence[Entry]) -> Protocol:
+    """A corpus keeps its own test rows, and its validation rows if it has any."""
+    uses_preset = any(entry.resolved()["start_from"] for entry in entries)
+    learned = read_seen_rows(locate("general")) if uses_preset else None
+    corpus = data if isinstance(data, Splits) else Splits(*_split(data, _TEST_SHARE, learned))
+    train, validation = corpus.train, corpus.validation
+    if validation is None:
+        train, validation = _split(train, _VALIDATION_SHARE, learned)
+    description = f"With {len(validation):,} rows for validation"
+    return Protocol(description, train, corpus.test, validation)
+
+
+def _split(data: Dataset, share: float, learned: np.ndarray | None) -> tuple[Dataset, Dataset]:
+    """No row of the preset's is held out: it would flatter the models that start from there."""
+    barred = None if learned is None else among(data.texts, learned)
+    rest, held = data.split(share, seed=0, same_text=spelling, barred=barred)
+    if len(held) < _MIN_HELD_OUT:
         raise InputError(
-            f"{len(data):,} rows are too few to compare models on: that takes about 100 different "
-            "texts. `train` works with fewer."
+            "There are too few rows to compare models on: that takes about 100 different texts "
+            "that the preset was not trained on. `train` works with fewer."
         )
-    description = f"Repeated texts kept on one side, and {len(validation):,} rows for validation"
-    return Protocol(description, train, test, validation)
+    return rest, held
 
 
 def _claim(folder: Path) -> None:

@@ -32,7 +32,7 @@ class Entry:
             "arch": arch,
             "options": architecture.resolve(self.options),
             "learning_rate": self.learning_rate or architecture.learning_rate,
-            "start_from": architecture.start_from if self.start_from == "auto" else self.start_from,
+            "start_from": architecture.starting_point(self.start_from),
         }
 
 

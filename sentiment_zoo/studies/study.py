@@ -40,9 +40,9 @@ class Study:
                     say(f"{entry.name}, seed {seed}: using the stored result")
                 else:
                     say(f"{entry.name}, seed {seed}: training")
-                    classifier = SentimentClassifier(
-                        **self._parameters(entry, seed),
+                    classifier = SentimentClassifier(**self._parameters(entry, seed)).set_params(
                         log_dir=self.folder / "logs" / f"{entry.name}-{seed}-{key[:6]}",
+                        checkpoint_dir=self.model_folder(entry, seed) if self.keep_models else None,
                     )
                     run = Run.measure(classifier, shared_data(), self.protocol)
                     if self.keep_models:

@@ -13,3 +13,7 @@ FINGERPRINT_TYPE = np.dtype("S6")  # One in 300 million is a false match, among 
 def fingerprints(texts: Iterable[str]) -> np.ndarray:
     digests = (hashlib.sha256(spelling(text).encode(errors="replace")).digest() for text in texts)
     return np.fromiter(digests, FINGERPRINT_TYPE)
+
+
+def among(texts: Iterable[str], known: np.ndarray) -> np.ndarray:
+    return np.isin(fingerprints(texts), known)

@@ -13,6 +13,7 @@ from sentiment_zoo.data.texts import as_texts
 from sentiment_zoo.embeddings import WordVectors
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.text import Corpus, TextOptions
+from sentiment_zoo.text.fingerprints import among
 from sentiment_zoo.text.normalization import spelling
 from sentiment_zoo.text.tables import TextTables
 from sentiment_zoo.training.distillation import Teacher, soft_labels
@@ -58,15 +59,24 @@ class TrainingSet:
         unlabelled: Any = None,
         teacher: Teacher = None,
         word_vectors: Path | None = None,
+        learned: np.ndarray | None = None,
     ) -> Self:
-        """`validation` is a share of the rows to hold out, or other `(texts, labels)`."""
+        """`validation` is a share of the rows to hold out, or other `(texts, labels)`.
+
+        `learned` are the fingerprints of a starting model's rows, which are held out only
+        for want of others.
+        """
         label_set, train, skipped = _usable_rows(texts, labels)
         if isinstance(validation, tuple):
             held_out: Rows | None = _usable_rows(*validation, label_set)[1]
         elif not 0 <= validation < 1:
             raise InputError(f"validation_fraction must be from 0 to under 1, not {validation!r}.")
         else:
-            held = hold_out(train.targets, validation, seed, list(map(spelling, train.texts)))
+            barred = None if learned is None else among(train.texts, learned)
+            groups = list(map(spelling, train.texts))
+            held = hold_out(train.targets, validation, seed, groups, barred)
+            if held.sum() < MIN_VALIDATION_ROWS:
+                held = hold_out(train.targets, validation, seed, groups)
             enough = held.sum() >= MIN_VALIDATION_ROWS
             train, held_out = (train.where(~held), train.where(held)) if enough else (train, None)
         # Files often come sorted by class, and word2vec favours what it reads first.

@@ -5,13 +5,13 @@ from io import StringIO
 from sentiment_zoo.cli.display import print_json
 from sentiment_zoo.cli.files import labelled_file, named_corpus
 from sentiment_zoo.console import say
+from sentiment_zoo.data import Splits
 from sentiment_zoo.data.summary import describe
 
 
 def run(arguments: Namespace) -> None:
-    corpus = named_corpus(arguments.data)
-    data = corpus.pooled() if corpus else labelled_file(arguments)
-    say(describe(data))
+    data = named_corpus(arguments.data) or labelled_file(arguments)
+    say(describe(data.train if isinstance(data, Splits) else data))
 
     from sentiment_zoo.studies.comparison import compare
 

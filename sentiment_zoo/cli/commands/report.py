@@ -5,6 +5,7 @@ import sentiment_zoo as sz
 from sentiment_zoo.atomic import replacing_file
 from sentiment_zoo.cli.display import print_json
 from sentiment_zoo.cli.files import check_output, rows_to_label
+from sentiment_zoo.data.cells import PERSON_NAMES, plain_name
 from sentiment_zoo.data.dates import read_dates
 from sentiment_zoo.data.user_files import say_what_was_read
 from sentiment_zoo.errors import InputError
@@ -32,6 +33,8 @@ def run(arguments: Namespace) -> None:
     group_column = sheet.find(group_name, "--group_column") if group_name else None
     if group_column == text_column:
         raise InputError("The texts cannot be the groups: a report quotes no text.")
+    if group_column is not None and plain_name(sheet.names[group_column]) in PERSON_NAMES:
+        raise InputError(f"Column {sheet.names[group_column]!r} names people: a report shows none.")
 
     from sentiment_zoo import mood
 
@@ -51,7 +54,7 @@ def run(arguments: Namespace) -> None:
         mood.driving_phrases(texts, chosen, classifier.predict_proba, min_size),
         {
             "source": Path(sheet.source).name,
-            "model": Path(arguments.model).absolute().name,
+            "model": Path(arguments.model or "general").absolute().name,
             "min_size": min_size,
             "empty_texts": len(whole.rows) - len(texts),
         },

@@ -1,7 +1,6 @@
 from argparse import Namespace
 
 import sentiment_zoo as sz
-from sentiment_zoo.atomic import CHECKPOINT_NAME
 from sentiment_zoo.cli.display import print_json, print_scores
 from sentiment_zoo.cli.files import labelled_file, named_corpus
 from sentiment_zoo.console import say
@@ -34,13 +33,13 @@ def run(arguments: Namespace) -> None:
     classifier.fit_prepared(prepared).save(arguments.out)
     if not is_chief():
         return
-    (arguments.out / CHECKPOINT_NAME).unlink(missing_ok=True)
 
     assessment = None
     if prepared.validation:
         texts, targets = prepared.validation
         held_out = Dataset(texts, [prepared.labels.classes[row > 0].tolist() for row in targets])
-        assessment = assess(classifier.predict_proba(texts), held_out, prepared.labels)
+        probabilities, seen = classifier.predict_proba(texts), classifier.trained_on(texts)
+        assessment = assess(probabilities, held_out, prepared.labels, seen)
     if arguments.json:
         print_json({"model": str(arguments.out), "validation": assessment})
         return
