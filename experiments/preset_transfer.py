@@ -13,7 +13,7 @@ from sentiment_zoo.studies.results import score
 from . import preset_rows
 from .launch import OUT, launch, publish, study
 
-ROWS = flags.DEFINE_integer("rows", 30_000, "How many of the other domains' rows to train on.")
+ROWS = flags.DEFINE_integer("rows", 20_000, "How many of the other domains' rows to train on.")
 
 SVM = Entry("tfidf_svm")
 COLUMNS = ["tfidf_svm", "tfidf_svm, with the made-up phrases", "the preset's recipe"]

@@ -4,7 +4,7 @@ import importlib
 import os
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # TensorFlow reads these once, on import. Its oneDNN kernels announce themselves at every log
 # level, and are slower than the default ones when each batch has a new shape.
