@@ -11,6 +11,7 @@ _YEAR_FIRST = re.compile(r"(\d{4})\s*[-/.年]\s*(\d\d?)(?:\s*[-/.月]\s*(\d\d?)(
 _COMPACT = re.compile(r"(19\d\d|20\d\d)(\d\d)(\d\d)(?:\d{6})?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
+_EXCEL_SERIAL, _EXCEL_EPOCH = re.compile(r"([345]\d{4})(?:\.\d+)?"), date(1899, 12, 30)
 _CHINA = timezone(timedelta(hours=8))
 _MISSING = {"", "nan", "nat", "na", "n/a", "#n/a", "null", "none", "-"}
 
@@ -45,4 +46,6 @@ def _as_date(cell: str, day_first: bool) -> date:
         return date(year, second, first) if day_first else date(year, first, second)
     if found := _UNIX_TIME.fullmatch(cell):
         return datetime.fromtimestamp(int(found[1]), _CHINA).date()
+    if found := _EXCEL_SERIAL.fullmatch(cell):
+        return _EXCEL_EPOCH + timedelta(int(found[1]))
     return datetime.strptime(cell, "%a %b %d %H:%M:%S %z %Y").date()  # as Weibo's API gives them
