@@ -19,7 +19,7 @@ from .bert import Bert
 from .launch import OUT, QUICK, launch, publish
 from .overlap import Protected
 
-_CROPS, _OTHER_REVIEWS = 10_000, 2_500
+_CROPS, _OTHER_REVIEWS = 8_000, 1_500
 _QUICK_ROWS = 100
 _MAX_CLAUSES = 5
 

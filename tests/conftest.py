@@ -1,4 +1,5 @@
 import functools
+import gc
 import warnings
 
 import pytest
@@ -19,6 +20,13 @@ def cache(monkeypatch, tmp_path_factory):
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setattr("pooch.os_cache", lambda _: folder)
     return folder
+
+
+@pytest.fixture(autouse=True, scope="module")
+def spare_the_collector():
+    """Kept models hold millions of objects, which every later collection would walk again."""
+    gc.collect()
+    gc.freeze()
 
 
 @functools.cache

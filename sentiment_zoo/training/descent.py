@@ -1,5 +1,6 @@
 """Gradient descent under any `tf.distribute` strategy, with a running average of the weights."""
 
+import itertools
 import math
 from collections.abc import Callable, Iterator
 
@@ -125,11 +126,15 @@ def _is_lstm(layer: keras.Layer) -> bool:
 def _copy(model: keras.Model, mixed_precision: bool) -> keras.Model:
     """In bfloat16, unlike float16, gradients do not underflow, so the loss needs no scaling."""
     changes = {"dtype": "mixed_bfloat16"} if mixed_precision else {}
-    copy = keras.models.clone_model(model, clone_function=lambda layer: _copy_layer(layer, changes))
+    # TensorFlow sums gradients in the order of their names, and Keras's count earlier models.
+    names = (f"step_{number}" for number in itertools.count())
+
+    def copy_layer(layer: keras.Operation) -> keras.Operation:
+        config = layer.get_config() | {"name": next(names)}
+        return type(layer).from_config(
+            config | changes if isinstance(layer, keras.Layer) else config
+        )
+
+    copy = keras.models.clone_model(model, clone_function=copy_layer)
     copy.set_weights(model.get_weights())
     return copy
-
-
-def _copy_layer(layer: keras.Operation, changes: dict[str, str]) -> keras.Operation:
-    config = layer.get_config()
-    return type(layer).from_config(config | changes if isinstance(layer, keras.Layer) else config)
