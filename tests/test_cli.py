@@ -163,6 +163,7 @@ def test_help_does_not_import_tensorflow():
         ("predict --model {model} 好 --out {folder}/out.doc", "must end in .csv"),
         ("predict --data {folder} --out {folder}/out.csv", "inside the input folder"),
         ("train --data {data} --out {folder}/m --start_from {model}", "shares no layers"),
+        ("train --data {data} --out {model} --start_from {model}", "is the model to start from"),
         ("train --data {data} --out {folder}/m --teacher {data}", "needs a column probability_"),
         ("train --data {data} --out {folder}/m --word_vectors {data}", "word2vec"),
         ("compare --data {data} --out {folder}", "holds other files"),

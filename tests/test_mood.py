@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from sentiment_zoo import mood
 from sentiment_zoo.cli import main
+from sentiment_zoo.data.cells import names_people
 from sentiment_zoo.data.dates import read_dates
 from sentiment_zoo.errors import InputError
 from tests.samples import reviews
@@ -16,11 +17,12 @@ from tests.samples import reviews
 
 @pytest.mark.parametrize(
     "spelling",
-    "45382.5|2024-03-31|2024/3/31 9:05|2024年3月31日|２０２４.03.31|20240331|2024-03-31T23:00:00+08:00|"
+    "2024-03-31|2024/3/31 9:05|2024年3月31日|２０２４.03.31|20240331|2024-03-31T23:00:00+08:00|"
+    "45382.5|"
     "31/03/2024|3/31/2024 8:00|1711872000|1711818000000|Sun Mar 31 23:00:00 +0800 2024".split("|"),
 )
 def test_the_usual_spellings_of_a_date(spelling):
-    assert read_dates([spelling, " "], str) == [date(2024, 3, 31), None]
+    assert read_dates([spelling, " ", "0001-01-01"], str) == [date(2024, 3, 31), None, None]
 
 
 @pytest.mark.parametrize(
@@ -30,6 +32,11 @@ def test_the_usual_spellings_of_a_date(spelling):
 def test_a_doubtful_date_is_not_guessed(cell, message):
     with pytest.raises(InputError, match=message):
         read_dates([cell], str)
+
+
+def test_columns_of_people_are_told_from_columns_of_groups():
+    assert all(map(names_people, ["买家昵称", "学生姓名", "用户ID", "User Name", "author"]))
+    assert not any(map(names_people, ["门店", "用户类型", "会员等级", "班级"]))
 
 
 @given(st.lists(st.integers(1, 25), min_size=1, max_size=6))

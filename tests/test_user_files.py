@@ -160,6 +160,37 @@ def test_a_caption_with_a_value_is_no_header(saved):
     assert read(saved(delimited(rows))) == (TEXTS, LABELS)
 
 
+@pytest.mark.parametrize(
+    "top",
+    [
+        [["评论导出"], ["评论"]],
+        [["导出人", "张三"], ["评论", "门店"]],
+    ],
+)
+def test_a_title_is_not_a_text_or_a_header(saved, top):
+    rows = [[text, "东店"][: len(top[-1])] for text in TEXTS]
+    sheet, column = read_sheet(saved(delimited([*top, *rows])))
+    assert sheet.column(column) == TEXTS
+
+
+def test_the_shops_replies_are_not_taken_for_the_texts(saved):
+    rows = [[text, f"谢谢您的第{at}次光临"] for at, text in enumerate(TEXTS)]
+    with pytest.raises(InputError, match="--text_column"):
+        read_sheet(saved(delimited([["顾客原话", "回复内容"], *rows])))
+
+
+@pytest.mark.parametrize("cells", ["03", ["好评", "差评"]])
+def test_a_column_of_counts_or_classes_is_not_taken_for_texts_by_its_name(saved, cells):
+    rows = [[text, cells[at % 2]] for at, text in enumerate(TEXTS)]
+    with pytest.raises(InputError, match="--text_column"):
+        read_sheet(saved(delimited([["微博", "评论"], *rows])))
+
+
+def test_verdicts_are_the_labels_among_other_classes(saved):
+    rows = [[text, "东西"[at // 4], ["差评", "好评"][at % 2]] for at, text in enumerate(TEXTS)]
+    assert read(saved(delimited([["评论", "门店", "评价"], *rows])))[1] == ["差评", "好评"] * 4
+
+
 def test_skipped_rows_and_chosen_columns_are_reported(saved, capsys):
     assert read(saved('评论,情感\n"很\n好",1\n,0\n差,\n差,NaN\n太差,0\n')) == (
         ["很\n好", "太差"],

@@ -1,5 +1,6 @@
 """Time our models against their peers, through each interface, and at scale."""
 
+import os
 import statistics
 from collections.abc import Mapping
 from pathlib import Path
@@ -31,7 +32,7 @@ def plot(standings: Mapping[str, matches.Standing]) -> Figure:
             label, point, (6, 0), textcoords="offset points", color=colour, size=9, va="center"
         )
     panel.set(xscale="log", xlabel="texts a second, from raw text", ylabel="test accuracy, %")
-    panel.set_title("ChnSentiCorp, on two cores. Ours are blue.")
+    panel.set_title(f"ChnSentiCorp, on {os.cpu_count()} cores. Ours are blue.")
     panel.margins(0.16, 0.08)
     panel.grid(alpha=0.3)
     panel.spines[["top", "right"]].set_visible(False)
@@ -41,7 +42,7 @@ def plot(standings: Mapping[str, matches.Standing]) -> Figure:
 def main() -> None:
     folder = Path(OUT.value, "benchmark")
     folder.mkdir(parents=True, exist_ok=True)
-    models = trained_models()
+    models = {} if PARTS.value == ["training"] else trained_models()
     rounds, rows = (1, 10_000) if QUICK.value else (5, 1_000_000)
     if "scoring" in PARTS.value:
         standings = matches.score_in_turn(models, folder, rounds)

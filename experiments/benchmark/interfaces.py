@@ -107,7 +107,13 @@ def large_files(models: Mapping[str, str | Path], folder: Path, rows: int) -> Gr
         rates = (f"{rows / one:,.0f}" for one in (python, export, whole.seconds))
         peaks = (f"{one.megabytes:,.0f}" for one in (tenth, whole))
         table.append([name, *rates, f"{python / whole.seconds:.0%}", *peaks])
-    names = ["Python", "SavedModel", "command line", "of Python's rate", "peak MB at a tenth"]
+    names = [
+        "Python",
+        "SavedModel, plain TensorFlow",
+        "command line",
+        "of Python's rate",
+        "peak MB at a tenth",
+    ]
     return Grid([f"{rows:,} texts, a second", *names, "peak MB"], table)
 
 
@@ -119,7 +125,7 @@ def large_training(arch: str, rows: int) -> Grid:
                 worker.seconds()
             times = (f"{one:.1f}" for one in (worker.load_seconds, worker.seconds()))
             table.append([f"{count:,}", *times, f"{worker.peak_megabytes():,.0f}"])
-    return Grid([f"rows for {arch}", "text path and word2vec, s", "an epoch, s", "peak MB"], table)
+    return Grid([f"rows for {arch}", "all that comes before, s", "an epoch, s", "peak MB"], table)
 
 
 def odds_and_ends(folder: Path) -> str:

@@ -77,7 +77,8 @@ def score_in_turn(models: Mapping[str, Path], folder: Path, rounds: int) -> dict
 def _rates(workers: Mapping[str, Worker], texts: list[str], rounds: int) -> dict[str, np.ndarray]:
     texts = [texts[row] for row in np.random.default_rng(0).permutation(len(texts))]
     loads = [(worker, _a_turns_worth(worker, texts)) for worker in workers.values()]
-    turns = [[len(load) / worker.seconds(load) for worker, load in loads] for _ in range(rounds)]
+    # In a first round, which does not count, XLA compiles for the last batch's size.
+    _, *turns = ([len(load) / one.seconds(load) for one, load in loads] for _ in range(rounds + 1))
     return dict(zip(workers, np.transpose(turns), strict=True))
 
 

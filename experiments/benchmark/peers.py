@@ -8,7 +8,6 @@ import functools
 import itertools
 import pickle
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -76,11 +75,11 @@ def fasttext(folder: Path, width: int, words: bool = False) -> Predict:
 def fasttext_in_two_processes(folder: Path, width: int) -> Predict:
     global _inherited
     _inherited = fasttext(folder, width)
-    pool = ProcessPoolExecutor(2, get_context("fork"))
+    pool = get_context("fork").Pool(2)  # Its processes end with this one.
 
     def predict(texts: list[str]) -> np.ndarray:
         parts = [texts[start : start + 500] for start in range(0, len(texts), 500)]
-        return np.concatenate(list(pool.map(_predict_with_inherited, parts)))
+        return np.concatenate(pool.map(_predict_with_inherited, parts))
 
     return predict
 

@@ -22,7 +22,10 @@ def print_scores(assessment: dict[str, Any]) -> None:
     if seen := assessment["training_rows"]:
         unseen = assessment["unseen_accuracy"]
         rest = "" if unseen is None else f" On the others, accuracy is {unseen:.1%}."
-        print(f"{seen:,} of them were also training rows, which flatters these figures.{rest}")
+        print(
+            f"{seen:,} of them were also training rows, of this model or the one it started from, "
+            f"which flatters these figures.{rest}"
+        )
     metrics = ("precision", "recall", "f1")
     print_table(
         ["class", "precision", "recall", "F1", "rows"],

@@ -17,9 +17,12 @@ LABEL_NAMES = frozenset(
     "label labels sentiment class polarity emotion "
     "标签 情感 情感倾向 情感标签 情绪 极性 標籤 情緒".split()
 )
-PERSON_NAMES = frozenset(
-    "user userid uid username nickname screenname author email phone "
-    "用户 用户id 用户名 用户昵称 昵称 姓名 作者 学号 工号 手机号 邮箱".split()
+# How pandas, R, databases and Excel write a value that is missing.
+MISSING = frozenset(["", "nan", "na", "n/a", "#n/a", "<na>", "null", "\\n"])
+
+_PERSON_NAME = re.compile(
+    r".*(昵称|姓名|用户名|会员名|手机号|学号|工号|邮箱|username|nickname|screenname|email).*"
+    r"|(用户|买家|客户|会员|作者|评论人|发布者|user|author|customer|reviewer|u)(id|名称|name)?"
 )
 
 # Such as 买家评价 or customer_feedback: likely, but a text could end so too.
@@ -59,6 +62,10 @@ def is_known_name(name: str) -> bool:
 
 def may_name_texts(name: str) -> bool:
     return _TEXT_NAME_ENDING.fullmatch(plain_name(name)) is not None
+
+
+def names_people(name: str) -> bool:
+    return _PERSON_NAME.fullmatch(plain_name(name)) is not None
 
 
 def filled(cells: Sequence[str]) -> list[str]:

@@ -16,6 +16,7 @@ from sentiment_zoo.data.cells import (
 )
 from sentiment_zoo.data.delimited import Rows, usual_width
 from sentiment_zoo.data.header import Start, find_start
+from sentiment_zoo.data.labels import polarity_of
 from sentiment_zoo.data.tables import Table
 from sentiment_zoo.errors import InputError
 
@@ -83,9 +84,13 @@ class Sheet:
         likely = [i for i in prose if 3 * mean_length(self.column(i)) > longest]
         varied = [i for i in likely if not repeat(self.column(i))]
         hinted = [i for i in prose if may_name_texts(self.names[i]) and not repeat(self.column(i))]
-        return self._choose(
-            self._named(TEXT_NAMES) or hinted or varied or likely, "texts", "--text_column"
-        )
+        hinted = [
+            i for i in hinted if "回复" not in self.names[i]
+        ]  # the shop's, not the customer's
+        named = self._named(TEXT_NAMES)
+        if len(named) == 1 and _may_be_counts_or_classes(cells := self.column(named[0])):
+            named += [i for i in varied if _are_fuller_texts(self.column(i), than=cells)]
+        return self._choose(named or hinted or varied or likely, "texts", "--text_column")
 
     def label_column(self, name: str | None, text_column: int) -> int:
         if name is not None:
@@ -98,7 +103,8 @@ class Sheet:
         others = [i for i in range(len(self.names)) if i != text_column and any(self.column(i))]
         named = [i for i in self._named(LABEL_NAMES) if i != text_column]
         likely = [i for i in others if _may_be_labels(self.column(i)) or len(others) == 1]
-        return self._choose(named or likely, "labels", "--label_column")
+        verdicts = [i for i in likely if _are_verdicts(self.column(i))]
+        return self._choose(named or verdicts or likely, "labels", "--label_column")
 
     def squared(self, text_column: int) -> Self:
         """Every row at the header's width. Unquoted delimiters in a last-column text rejoin it."""
@@ -136,3 +142,17 @@ class Sheet:
 def _may_be_labels(cells: Sequence[str]) -> bool:
     """In a small file, even a few classes need not repeat much."""
     return repeat(cells) or len(set(cells)) < min(len(cells), _FEW_CLASSES)
+
+
+def _are_verdicts(cells: Sequence[str]) -> bool:
+    """Whether words such as 好评 and 差评 are both there. Any flag could be 0 and 1."""
+    return {"negative", "positive"} <= {polarity_of(cell) for cell in set(cells) if cell.isalpha()}
+
+
+def _may_be_counts_or_classes(cells: Sequence[str]) -> bool:
+    """A column called 评论 may hold the number of comments, or 好评 and 差评."""
+    return are_numeric(cells) or _are_verdicts(cells)
+
+
+def _are_fuller_texts(cells: Sequence[str], than: Sequence[str]) -> bool:
+    return mean_length(cells) > 2 * mean_length(than)

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import date, datetime, timedelta, timezone
 
+from sentiment_zoo.data.cells import MISSING
 from sentiment_zoo.errors import InputError
 
 _YEAR_FIRST = re.compile(r"(\d{4})\s*[-/.年]\s*(\d\d?)(?:\s*[-/.月]\s*(\d\d?)(?!\d)|月?$)")
@@ -12,8 +14,9 @@ _COMPACT = re.compile(r"(19\d\d|20\d\d)(\d\d)(\d\d)(?:\d{6})?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")
 _EXCEL_SERIAL, _EXCEL_EPOCH = re.compile(r"([345]\d{4})(?:\.\d+)?"), date(1899, 12, 30)
+_YEARS = range(1800, 2200)
 _CHINA = timezone(timedelta(hours=8))
-_MISSING = {"", "nan", "nat", "na", "n/a", "#n/a", "null", "none", "-"}
+_NO_DATE = re.compile(r"(nat|none|-)$|0000-00-00|0001-01-01|9999-12-31")  # Databases fill these in.
 
 
 def read_dates(cells: Sequence[str], where: Callable[[int], str]) -> list[date | None]:
@@ -28,12 +31,14 @@ def read_dates(cells: Sequence[str], where: Callable[[int], str]) -> list[date |
         )
 
     def read(row: int, cell: str) -> date | None:
-        try:
-            return None if cell.lower() in _MISSING else _as_date(cell, day_first)
-        except ValueError:
-            raise InputError(
-                f"Cannot read the date {cell[:30]!r} on {where(row)}. Write it as 2024-03-31."
-            ) from None
+        if cell.lower() in MISSING or _NO_DATE.match(cell.lower()):
+            return None
+        with suppress(ValueError):
+            if (day := _as_date(cell, day_first)).year in _YEARS:
+                return day
+        raise InputError(
+            f"Cannot read the date {cell[:30]!r} on {where(row)}. Write it as 2024-03-31."
+        )
 
     return [read(row, cell) for row, cell in enumerate(cells)]
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sentiment_zoo.data.cells import (
+    TEXT_NAMES,
     are_numeric,
     filled,
     is_known_name,
@@ -37,16 +38,24 @@ def find_start(rows: Sequence[list[str]], width: int, expected_names: Sequence[s
         return Start(sure[0], True)
     # A title fills one cell. Unless that is the table's whole width, a header comes below it.
     first = next((index for index in top if len(filled(rows[index])) >= min(width, 2)), top[0])
-    for index in top[top.index(first) + 1 :][:2]:  # A title may also be a caption and its value.
-        is_wider = len(filled(rows[index])) > len(filled(rows[first]))
-        names_a_column = known_names(index) or any(map(may_name_texts, rows[index]))
-        if is_wider and names_a_column and not known_names(first):
+    for index in [] if known_names(first) else top[top.index(first) + 1 :][:2]:
+        if _heads_texts(rows[index], above=rows[first], below=rows[index + 1 :]):
             return Start(index, True)
     if known_names(first) or (width > 1 and _reads_as_header(rows[first], rows[first + 1 :])):
         return Start(first, True)
     if len(rows[top[0]]) == 1 and known_names(top[0]):  # one column, with delimiters in its texts
         return Start(top[0], True)
     return Start(0, False)
+
+
+def _heads_texts(row: list[str], above: list[str], below: Sequence[list[str]]) -> bool:
+    """Whether this is the header, below a title that could pass for a row."""
+    spare = len(filled(row)) - len(filled(above))
+    return any(
+        (spare >= 0 if plain_name(cell) in TEXT_NAMES else spare > 0 and may_name_texts(cell))
+        and not any(cell in other for other in below)
+        for cell in row
+    )
 
 
 def _reads_as_header(first: list[str], rest: Sequence[list[str]]) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sentiment_zoo.console import say
-from sentiment_zoo.data.cells import filled, plain_name
+from sentiment_zoo.data.cells import MISSING, filled, plain_name
 from sentiment_zoo.data.class_folders import read_class_folder
 from sentiment_zoo.data.columns import Sheet
 from sentiment_zoo.data.dataset import Dataset
@@ -18,8 +18,6 @@ from sentiment_zoo.data.tables import STANDARD_INPUT, Table, open_table
 from sentiment_zoo.data.texts import MAX_CHARACTERS
 from sentiment_zoo.errors import InputError
 
-# How pandas, R, databases and Excel write a label that is missing.
-_NO_LABEL = {"", "nan", "na", "n/a", "#n/a", "<na>", "null", "\\n"}
 _MAX_LIST_CHARACTERS = 10_000
 _LINES_SHOWN = 5
 _PART_SIZE, _CELL_OVERHEAD, _MIN_PART_ROWS = 4_000_000, 30, 100
@@ -148,7 +146,7 @@ def usable_rows(sheet: Sheet, texts: int, labels: Sequence[int]) -> list[bool]:
         # Files joined end to end repeat their header.
         if plain_name(row[labels[0]]) == header[labels[0]] and list(map(plain_name, row)) == header:
             return False
-        labelled = all(row[column].strip().lower() not in _NO_LABEL for column in labels)
+        labelled = all(row[column].strip().lower() not in MISSING for column in labels)
         return labelled and bool(row[texts].strip())
 
     usable = list(map(is_usable, sheet.rows))

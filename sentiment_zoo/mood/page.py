@@ -1,6 +1,7 @@
 """The report, as one HTML page that loads nothing and runs nothing."""
 
 import io
+import itertools
 from collections.abc import Sequence
 
 import jinja2
@@ -50,9 +51,10 @@ def render_page(
 
 def _colours(classes: Sequence[str]) -> list[str]:
     sides = list(map(polarity_of, classes))
-    if sides in (["negative", "positive"], ["positive", "negative"]):
-        return [_BLUE if side == "positive" else _ORANGE for side in sides]
-    return np.resize([_BLUE, _ORANGE, *_OTHER_COLOURS], len(classes)).tolist()
+    if sides.count("negative") != 1 or sides.count("positive") != 1:
+        return np.resize([_BLUE, _ORANGE, *_OTHER_COLOURS], len(classes)).tolist()
+    polar, others = {"positive": _BLUE, "negative": _ORANGE}, itertools.cycle(_OTHER_COLOURS)
+    return [polar[side] if side else next(others) for side in sides]
 
 
 def _chart(parts: list[Shares], colours: list[str]) -> Markup:

@@ -5,7 +5,7 @@ import sentiment_zoo as sz
 from sentiment_zoo.atomic import replacing_file
 from sentiment_zoo.cli.display import print_json
 from sentiment_zoo.cli.files import check_output, rows_to_label
-from sentiment_zoo.data.cells import PERSON_NAMES, plain_name
+from sentiment_zoo.data.cells import names_people
 from sentiment_zoo.data.dates import read_dates
 from sentiment_zoo.data.user_files import say_what_was_read
 from sentiment_zoo.errors import InputError
@@ -33,7 +33,7 @@ def run(arguments: Namespace) -> None:
     group_column = sheet.find(group_name, "--group_column") if group_name else None
     if group_column == text_column:
         raise InputError("The texts cannot be the groups: a report quotes no text.")
-    if group_column is not None and plain_name(sheet.names[group_column]) in PERSON_NAMES:
+    if group_column is not None and names_people(sheet.names[group_column]):
         raise InputError(f"Column {sheet.names[group_column]!r} names people: a report shows none.")
 
     from sentiment_zoo import mood

@@ -7,6 +7,7 @@ from sentiment_zoo.console import say
 from sentiment_zoo.data import Dataset
 from sentiment_zoo.data.summary import describe
 from sentiment_zoo.data.user_files import read_texts
+from sentiment_zoo.errors import InputError
 from sentiment_zoo.evaluation.assessment import assess
 
 
@@ -16,13 +17,15 @@ def run(arguments: Namespace) -> None:
     say(describe(data))
     unlabelled = read_texts(arguments.unlabelled) if arguments.unlabelled else None
 
-    from sentiment_zoo.saving import check_destination
+    from sentiment_zoo.saving import check_destination, locate
     from sentiment_zoo.training.devices import is_chief
 
     check_destination(arguments.out)
     classifier = sz.SentimentClassifier(checkpoint_dir=arguments.out)
     given = vars(arguments).keys() & classifier.get_params().keys()
     classifier.set_params(**{name: getattr(arguments, name) for name in given})
+    if classifier.start_from and locate(classifier.start_from).resolve() == arguments.out.resolve():
+        raise InputError(f"{arguments.out} is the model to start from. Choose another for --out.")
     prepared = classifier.prepare(
         *data.as_pair(),
         corpus.validation.as_pair() if corpus and corpus.validation else None,
