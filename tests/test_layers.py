@@ -4,7 +4,7 @@ import keras
 import numpy as np
 import pytest
 import tensorflow as tf
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -203,11 +203,23 @@ BILSTM = randomized(layers.Recurrent("lstm", 3, True), np.ones((1, 2, 4), "float
 
 
 @given(st.lists(st.booleans(), min_size=6, max_size=6).filter(any))
+@settings(max_examples=12)
 def test_the_fused_lstm_is_kerass_under_any_mask(mask):
     inputs, mask = random.normal(size=(2, 6, 4)).astype("float32"), np.array([mask, [True] * 6])
-    forwards, backwards = (reader(inputs, mask=mask) for reader in BILSTM.readers)
-    expected = np.concatenate([forwards, backwards[:, ::-1]], -1)
-    np.testing.assert_allclose(BILSTM(inputs, mask=mask)[mask], expected[mask], atol=1e-5)
+    inputs = tf.Variable(inputs)
+
+    def in_keras(inputs, mask):
+        forwards, backwards = (reader(inputs, mask=mask) for reader in BILSTM.readers)
+        return tf.concat([forwards, backwards[:, ::-1]], -1)
+
+    def states_and_gradients(layer):
+        with tf.GradientTape() as tape:
+            states = layer(tf.identity(inputs), mask=mask)[mask]
+        slopes = tape.gradient(states, [inputs, *(one.value for one in BILSTM.trainable_weights)])
+        return [states, *map(tf.convert_to_tensor, slopes)]
+
+    for found, expected in zip(*map(states_and_gradients, [BILSTM, in_keras]), strict=True):
+        np.testing.assert_allclose(found, expected, atol=1e-5)
 
 
 def test_ngram_hashes_fill_their_buckets_evenly():

@@ -54,7 +54,8 @@ def test_a_study_resumes_and_never_reuses_a_stale_result(tmp_path, trainings, mo
     study.run()
     monkeypatch.setattr("sentiment_zoo.studies.study.environment", lambda: "upgraded")
     study.run()
-    assert len(trainings) == 6
+    replace(study, keep_models=True).run()
+    assert len(trainings) == 7
 
 
 def test_table3_end_to_end_on_a_file(results, tmp_path, capsys):

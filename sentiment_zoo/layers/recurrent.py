@@ -90,18 +90,24 @@ def _read_with_lstm(reader: keras.layers.LSTM, inputs: Tensor, mask: Tensor | No
 
     cell, zeros = reader.cell, tf.zeros([rows, reader.units])
     no_peephole = tf.zeros([reader.units])
-    states = tf.raw_ops.BlockLSTMV2(
+    # Not V2, which has Keras's order of gates: TensorFlow gives it this op's gradient, wrongly.
+    states = tf.raw_ops.BlockLSTM(
         seq_len_max=tf.cast(steps, tf.int64),
         x=tf.reshape(tf.gather(flat, tf.math.invert_permutation(places)), [steps, rows, channels]),
         cs_prev=zeros,
         h_prev=zeros,
-        w=tf.concat(
-            [tf.cast(one.value, tf.float32) for one in (cell.kernel, cell.recurrent_kernel)], 0
-        ),
+        w=tf.concat([_in_the_ops_order(cell.kernel), _in_the_ops_order(cell.recurrent_kernel)], 0),
         wci=no_peephole,
         wcf=no_peephole,
         wco=no_peephole,
-        b=tf.cast(cell.bias.value, tf.float32),
+        b=_in_the_ops_order(cell.bias),
+        forget_bias=0,
+        cell_clip=-1,
     ).h
     states = tf.gather(tf.reshape(states, [-1, reader.units]), places)
     return tf.cast(tf.reshape(states, [rows, steps, reader.units]), inputs.dtype)
+
+
+def _in_the_ops_order(weight: keras.Variable) -> tf.Tensor:
+    admit, forget, candidate, emit = tf.split(tf.cast(weight.value, tf.float32), 4, axis=-1)
+    return tf.concat([admit, candidate, forget, emit], -1)

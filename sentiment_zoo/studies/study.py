@@ -11,6 +11,7 @@ from typing import Any
 
 from sentiment_zoo.classifier import SentimentClassifier
 from sentiment_zoo.console import say
+from sentiment_zoo.saving import holds_model
 from sentiment_zoo.studies.protocol import Entry, Protocol
 from sentiment_zoo.studies.provenance import environment
 from sentiment_zoo.studies.runs import Run
@@ -36,7 +37,8 @@ class Study:
             for entry in self.entries:
                 key = self._key(entry, seed)
                 path = self.folder / "runs" / f"{key}.npz"
-                if run := Run.read(path):
+                lacks_model = self.keep_models and not holds_model(self.model_folder(entry, seed))
+                if not lacks_model and (run := Run.read(path)):
                     say(f"{entry.name}, seed {seed}: using the stored result")
                 else:
                     say(f"{entry.name}, seed {seed}: training")
