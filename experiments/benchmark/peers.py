@@ -63,8 +63,9 @@ def fasttext(folder: Path, width: int, words: bool = False) -> Predict:
             package.train_supervised, str(path.with_suffix(".txt")), dim=width
         )
         # A quarter of the default buckets: faster, as more of the table stays in the cache.
+        # On ten threads or fewer, fastText leaves part of the table uninitialised, and hits NaN.
         models = (
-            train(wordNgrams=order, epoch=epochs, lr=0.5, bucket=500_000, thread=2, verbose=0)
+            train(wordNgrams=order, epoch=epochs, lr=0.5, bucket=500_000, thread=12, verbose=0)
             for order, epochs in itertools.product([2, 3], [8, 20])
         )
         with replacing_file(path) as draft:
