@@ -65,6 +65,23 @@ def test_predict_keeps_rows_and_columns_and_marks_empty_texts(model_folder, data
     assert list(written["note"]) == [""] * 200 + ["empty text"]
 
 
+def test_a_file_of_many_parts_gets_each_rows_own_answer(model_folder, tmp_path):
+    texts = reviews(450)[0]
+    pd.DataFrame({"padding": "0" * 40_000, "text": texts}).to_csv(tmp_path / "a.csv")
+    run(
+        "predict",
+        "--model",
+        model_folder,
+        "--data",
+        tmp_path / "a.csv",
+        "--out",
+        tmp_path / "b.csv",
+    )
+    written = pd.read_csv(tmp_path / "b.csv", usecols=["probability_positive"]).squeeze()
+    expected = sz.load(model_folder).predict_proba(texts)[:, 1]
+    assert written.to_numpy() == pytest.approx(expected, abs=1e-5)
+
+
 def test_evaluate_names_an_unknown_label(model_folder, data, capsys):
     with data.open("a") as file:
         file.write("0200,so-so,neutral\n")

@@ -1,5 +1,6 @@
 """The command-line front door."""
 
+import gc
 import importlib
 import os
 import sys
@@ -11,10 +12,13 @@ from sentiment_zoo.cli.arguments import build_parser
 from sentiment_zoo.errors import InputError
 
 _INTERRUPTED = 130
+# At Python's default, a large file's rows set off walk after walk over TensorFlow's objects.
+_OBJECTS_PER_COLLECTION = 100_000
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     arguments = build_parser().parse_args(argv)
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     with plain_errors():
         # Only now, so that `--help` is instant.
         importlib.import_module(f"{__name__}.commands.{arguments.command}").run(arguments)

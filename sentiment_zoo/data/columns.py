@@ -58,7 +58,7 @@ class Sheet:
         """The same columns over other rows. In a single column, a blank line is an empty text."""
         width = len(self.names)
         kept = [(line, row) for line, row in numbered if width == 1 or any(map(str.strip, row))]
-        rows = [row + [""] * (width - len(row)) for _, row in kept]
+        rows = [row if len(row) >= width else row + [""] * (width - len(row)) for _, row in kept]
         return replace(self, rows=rows, line_numbers=[line for line, _ in kept])
 
     def column(self, index: int) -> list[str]:
@@ -109,6 +109,8 @@ class Sheet:
     def squared(self, text_column: int) -> Self:
         """Every row at the header's width. Unquoted delimiters in a last-column text rejoin it."""
         width, rows = len(self.names), []
+        if set(map(len, self.rows)) == {width}:
+            return self
         for row, line in zip(self.rows, self.line_numbers, strict=True):
             if len(row) == width or not filled(row[width:]):
                 rows.append(row[:width])

@@ -99,6 +99,8 @@ def _split(file: TextFile, delimiter: str) -> Reading:
                 'that is not closed, or one inside a quoted cell that is not doubled ("").'
             ) from error
         return raw
+    if quoted_fit == 1 and _quotes_some_cells(file, delimiter):
+        return quoted
     raw_fit, raw_count = _measure(raw())
     if raw_fit > quoted_fit > 0:
         return raw

@@ -1,7 +1,9 @@
 import re
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +11,7 @@ import numpy as np
 import sentiment_zoo as sz
 from sentiment_zoo.cli.files import check_output, in_memory, rows_to_label
 from sentiment_zoo.console import progress_bar, say
+from sentiment_zoo.data.columns import Sheet
 from sentiment_zoo.data.labels import LabelSet
 from sentiment_zoo.data.tables import STANDARD_INPUT
 from sentiment_zoo.data.user_files import Sheets, say_what_was_read
@@ -59,9 +62,9 @@ def _label(sheets: Sheets, arguments: Namespace) -> None:
     def rows() -> Iterator[Row]:
         with progress_bar(visible=bool(arguments.out)) as bar:
             task = bar.add_task("Labelling", total=total)
-            for part, _ in sheets:
+            for part, probabilities in _scored(sheets, classifier.predict_proba):
                 texts = part.column(column)
-                columns = _answers(classifier.predict_proba(texts), labels)
+                columns = _answers(probabilities, labels)
                 if has_empty_text:
                     columns.append(["" if text.strip() else "empty text" for text in texts])
                 yield from ([*row, *cells] for row, *cells in zip(part.rows, *columns, strict=True))
@@ -74,6 +77,20 @@ def _label(sheets: Sheets, arguments: Namespace) -> None:
         write_json_lines(sys.stdout, names, rows())
     else:
         write_delimited(sys.stdout, names, rows(), "\t" if arguments.texts else ",", "\n")
+
+
+def _scored(
+    sheets: Sheets, score: Callable[[list[str]], np.ndarray]
+) -> Iterator[tuple[Sheet, np.ndarray]]:
+    """Each part is scored while the one before it is written."""
+    with ThreadPoolExecutor(1) as pool:
+        pending: deque[tuple[Sheet, Future[np.ndarray]]] = deque()
+        for part, column in sheets:
+            pending.append((part, pool.submit(score, part.column(column))))
+            if len(pending) > 1:
+                done, job = pending.popleft()
+                yield done, job.result()
+        yield from ((done, job.result()) for done, job in pending)
 
 
 def _answers(probabilities: np.ndarray, labels: LabelSet) -> list[Row]:
