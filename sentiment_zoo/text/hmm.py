@@ -36,7 +36,8 @@ class UnknownWordModel(tf.Module):
             return tf.reduce_max(paths, axis=2), paths
 
         emissions = tf.gather(self._emissions, codes - FIRST_HAN)
-        paths = runs.scan(extend, emissions, tf.zeros([len(HMM_STATES)], tf.float64))
+        start = tf.zeros([len(HMM_STATES)], tf.float64)
+        paths = runs.scan(extend, emissions, start, tf.TensorSpec([None] * 3, tf.float64))
         first_path, second_path = paths[:, :, 0], paths[:, :, 1]
         came_from = tf.where(second_path >= first_path, _PREDECESSORS[:, 1], _PREDECESSORS[:, 0])
         best = tf.maximum(first_path, second_path)
@@ -53,5 +54,6 @@ class UnknownWordModel(tf.Module):
             state = tf.gather(choice, following, batch_dims=1)
             return state, state
 
-        states = runs.scan(trace_back, choices, tf.constant([0]), backward=True)[:, 0]
+        column = tf.TensorSpec([None, None], tf.int32)
+        states = runs.scan(trace_back, choices, tf.constant([0]), column, backward=True)[:, 0]
         return run_begins | before((states == _END) | (states == _SINGLE))

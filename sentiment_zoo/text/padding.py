@@ -8,7 +8,7 @@ from sentiment_zoo.text.preprocessor import Features
 
 Block = dict[str, tf.Tensor]
 
-BLOCK_POSITIONS = 8192
+BLOCK_POSITIONS = 4096
 
 
 def lengths_of(features: Features) -> tf.Tensor:

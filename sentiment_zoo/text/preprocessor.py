@@ -23,7 +23,6 @@ from sentiment_zoo.text.lexicon import PUNCTUATION, LexiconLookup
 from sentiment_zoo.text.normalization import CODE_POINTS, Normalized, normalize
 from sentiment_zoo.text.segmenter import Segmenter
 from sentiment_zoo.text.tables import FIRST_ID, UNKNOWN_ID, TextTables
-from sentiment_zoo.text.trie import nodes_of_spans
 
 Features = dict[str, tf.RaggedTensor]
 
@@ -104,7 +103,7 @@ class TextPreprocessor(keras.layers.Layer):
         wanted = [name for name in self.features if name in WORD_FEATURES]
         if not wanted:
             return {}
-        begins, nodes = self._segmenter(text.codes)
+        begins, matches = self._segmenter(text.codes)
         starts, ends = spans_from(put(begins, text.inside_emoticons, False))
         bounds = tf.concat([starts, [tf.size(text.codes)]], 0)
         visible = positions_of(tf.gather(text.codes, starts) != SPACE)
@@ -112,7 +111,7 @@ class TextPreprocessor(keras.layers.Layer):
         starts, ends = tf.gather(starts, visible), tf.gather(ends, visible)
 
         def parts_of_speech() -> tf.Tensor:
-            parts = tf.gather(self._parts_of_speech, nodes_of_spans(nodes, starts, ends))
+            parts = tf.gather(self._parts_of_speech, matches.nodes_of_spans(starts, ends))
             return tf.cast(parts, tf.int32)
 
         def offsets() -> tf.Tensor:

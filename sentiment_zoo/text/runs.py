@@ -32,15 +32,16 @@ class Runs:
         self._backward = tf.gather(ends, runs) - 1 - step_of
 
     def scan(
-        self, step: Step, inputs: tf.Tensor, initial: tf.Tensor, backward: bool = False
+        self,
+        step: Step,
+        inputs: tf.Tensor,
+        initial: tf.Tensor,
+        output: tf.TensorSpec,
+        backward: bool = False,
     ) -> tf.Tensor:
-        """Apply `step` along every run from the state `initial`, and return its outputs in place.
-
-        The outputs have the type and rank of `inputs`.
-        """
+        """Apply `step` along every run from the state `initial`; its outputs are put in place."""
         positions = self._backward if backward else self._forward
         step_count = tf.size(self._still_going)
-        row_shape = tf.TensorShape([None] * inputs.shape.rank)
         empty = tf.TensorArray(inputs.dtype, step_count + 1, infer_shape=False)
         # One step more, on no runs, so that even an empty batch has outputs to join.
         sizes = tf.pad(self._still_going, [[0, 1]])
@@ -50,16 +51,16 @@ class Runs:
             index: tf.Tensor, state: tf.Tensor, outputs: tf.TensorArray
         ) -> tuple[tf.Tensor, tf.Tensor, tf.TensorArray]:
             here = tf.ensure_shape(by_step.read(index), [None, *inputs.shape[1:]])
-            state, output = step(state[: tf.gather(sizes, index)], here, index == 0)
-            return index + 1, state, outputs.write(index, output)
+            state, result = step(state[: tf.gather(sizes, index)], here, index == 0)
+            return index + 1, state, outputs.write(index, result)
 
         state = tf.repeat(initial[None], self._count, axis=0)
         *_, outputs = tf.while_loop(
             lambda index, *_: index <= step_count,
             advance,
-            (0, state, tf.TensorArray(inputs.dtype, step_count + 1, infer_shape=False)),
+            (0, state, tf.TensorArray(output.dtype, step_count + 1, infer_shape=False)),
             shape_invariants=(tf.TensorShape([]), tf.TensorShape([None] * state.shape.rank), None),
             parallel_iterations=1,
         )
-        joined = tf.ensure_shape(outputs.concat(), row_shape)
+        joined = tf.ensure_shape(outputs.concat(), output.shape)
         return tf.gather(joined, tf.math.invert_permutation(positions))

@@ -31,7 +31,7 @@ from sentiment_zoo.text.flat import (
 )
 from sentiment_zoo.text.hmm import UnknownWordModel
 from sentiment_zoo.text.runs import Runs
-from sentiment_zoo.text.trie import Trie, nodes_of_spans
+from sentiment_zoo.text.trie import Matches, Trie
 
 # Words are made of Han characters and these. Any other character is a token by itself.
 _IS_LATIN = np.array(
@@ -49,25 +49,25 @@ class Segmenter(tf.Module):
         self._unknown_words = UnknownWordModel(dictionary)
         self._banned_nodes = tf.constant(np.sort(dictionary.banned_nodes))
 
-    def __call__(self, codes: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        """Where each token begins, and the dictionary's matches as `Trie.match` gives them."""
+    def __call__(self, codes: tf.Tensor) -> tuple[tf.Tensor, Matches]:
+        """Where each token begins, and the dictionary's matches."""
         han = (codes >= FIRST_HAN) & (codes <= LAST_HAN)
         in_block = han | tf.gather(_IS_LATIN, tf.minimum(codes, len(_IS_LATIN) - 1))
-        nodes = self._trie.match(tf.where(in_block, codes, 0))
-        begins, lengths = self._trie.best_route(nodes, Runs(~(in_block & before(in_block))))
+        matches = self._trie.match(tf.where(in_block, codes, 0))
+        begins, lengths = self._trie.best_route(matches, Runs(~(in_block & before(in_block))))
 
-        unknown = self._unknown_stretches(begins & in_block & (lengths == 1), nodes)
+        unknown = self._unknown_stretches(begins & in_block & (lengths == 1), matches)
         begins = self._cut_han(codes, unknown & han, begins)
         begins = self._cut_latin(codes, unknown & ~han, begins)
         if self._banned_nodes.shape[0]:
-            begins = self._split_banned_words(nodes, unknown & han, begins)
-        return begins & ~((codes == ord("\n")) & before(codes == ord("\r"))), nodes
+            begins = self._split_banned_words(matches, unknown & han, begins)
+        return begins & ~((codes == ord("\n")) & before(codes == ord("\r"))), matches
 
-    def _unknown_stretches(self, single: tf.Tensor, nodes: tf.Tensor) -> tf.Tensor:
+    def _unknown_stretches(self, single: tf.Tensor, matches: Matches) -> tf.Tensor:
         """Neighbouring characters that the route left single, unless together they are a word."""
         starts = positions_of(single & ~before(single))
         ends = positions_of(single & ~after(single)) + 1
-        known = (ends - starts == 1) | self._trie.is_word(nodes_of_spans(nodes, starts, ends))
+        known = (ends - starts == 1) | self._trie.is_word(matches.nodes_of_spans(starts, ends))
         unknown = positions_within(starts, tf.where(known, starts, ends))
         return put(tf.zeros_like(single), unknown, True)
 
@@ -85,10 +85,10 @@ class Segmenter(tf.Module):
         return put(begins & ~(chosen & before(chosen)), tf.gather(positions, edges), True)
 
     def _split_banned_words(
-        self, nodes: tf.Tensor, guessed: tf.Tensor, begins: tf.Tensor
+        self, matches: Matches, guessed: tf.Tensor, begins: tf.Tensor
     ) -> tf.Tensor:
         starts, ends = spans_from(begins)
-        words = nodes_of_spans(nodes, starts, ends)
+        words = matches.nodes_of_spans(starts, ends)
         first, last = (
             tf.searchsorted(self._banned_nodes, words, side) for side in ("left", "right")
         )

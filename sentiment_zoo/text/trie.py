@@ -1,6 +1,7 @@
 """Dictionary look-up and the most probable route through a text, inside the graph."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import tensorflow as tf
@@ -10,6 +11,29 @@ from sentiment_zoo.text.flat import positions_of
 from sentiment_zoo.text.runs import Runs
 
 _CODE_POINTS = 0x110000
+
+
+class Matches(NamedTuple):
+    """Every span that spells a word or the opening of one, by length and then by start."""
+
+    starts: tf.Tensor
+    lengths: tf.Tensor
+    nodes: tf.Tensor
+    size: tf.Tensor  # of the array that was searched
+
+    def nodes_of_spans(self, starts: tf.Tensor, ends: tf.Tensor) -> tf.Tensor:
+        """The node that each span spells, or 0."""
+
+        def keys(starts: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
+            size = tf.cast(self.size, tf.int64)
+            return tf.cast(lengths, tf.int64) * size + tf.cast(starts, tf.int64)
+
+        # A last entry, past every key, keeps each search in bounds.
+        known = tf.pad(keys(self.starts, self.lengths), [[0, 1]], constant_values=tf.int64.max)
+        wanted = keys(starts, ends - starts)
+        ranks = tf.searchsorted(known, wanted)
+        nodes = tf.gather(tf.pad(self.nodes, [[0, 1]]), ranks)
+        return tf.where(tf.gather(known, ranks) == wanted, nodes, 0)
 
 
 class Trie(tf.Module):
@@ -33,66 +57,71 @@ class Trie(tf.Module):
             tf.float64,
         )
 
-    def match(self, codes: tf.Tensor) -> tf.Tensor:
-        """`nodes[position, length - 1]`: the node that those characters spell, or 0.
-
-        Code 0 matches nothing, and the last code must be 0.
-        """
-        size = tf.shape(codes)
+    def match(self, codes: tf.Tensor) -> Matches:
+        """Code 0 matches nothing, and the last code must be 0."""
+        size = tf.size(codes)
         wide_codes = tf.cast(codes, tf.int64)
 
         def descend(
-            depth: tf.Tensor, alive: tf.Tensor, nodes: tf.Tensor, columns: tf.TensorArray
+            depth: tf.Tensor, alive: tf.Tensor, nodes: tf.Tensor, found: tf.TensorArray
         ) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor, tf.TensorArray]:
             edges = tf.cast(nodes, tf.int64) * _CODE_POINTS + tf.gather(wide_codes, alive + depth)
             nodes = self._children.lookup(edges)
-            columns = columns.write(depth, tf.scatter_nd(alive[:, None], nodes, size))
-            found = positions_of(nodes > 0)
-            return depth + 1, tf.gather(alive, found), tf.gather(nodes, found), columns
+            going_on = positions_of(nodes > 0)
+            alive, nodes = tf.gather(alive, going_on), tf.gather(nodes, going_on)
+            rows = tf.stack([alive, tf.fill(tf.shape(alive), depth + 1), nodes], axis=1)
+            return depth + 1, alive, nodes, found.write(depth, rows)
 
-        depth, *_, columns = tf.while_loop(
+        found = tf.TensorArray(tf.int32, 0, True, infer_shape=False, element_shape=[None, 3])
+        *_, found = tf.while_loop(
             lambda depth, alive, *_: (depth == 0) | (tf.size(alive) > 0),
             descend,
-            (0, tf.range(size[0]), tf.zeros_like(codes), tf.TensorArray(tf.int32, 0, True)),
+            (0, tf.range(size), tf.zeros_like(codes), found),
             parallel_iterations=1,
         )
-        # The last column is the one in which nothing matched.
-        return tf.transpose(
-            tf.ensure_shape(columns.stack(), [None, None])[: tf.maximum(depth - 1, 1)]
-        )
+        return Matches(*tf.unstack(found.concat(), axis=1), size)
 
     def is_word(self, nodes: tf.Tensor) -> tf.Tensor:
         return tf.gather(self._levels, nodes) > 0
 
-    def best_route(self, nodes: tf.Tensor, blocks: Runs) -> tuple[tf.Tensor, tf.Tensor]:
+    def best_route(self, matches: Matches, blocks: Runs) -> tuple[tf.Tensor, tf.Tensor]:
         """Where the words of each block's most probable cutting begin, and how long they are."""
-        width = tf.shape(nodes)[1]
-        # Longest first from here on: `argmax` then breaks ties towards the longer word.
-        levels = tf.gather(self._levels, tf.reverse(nodes, [1]))
-        # A character that starts no word stands alone, with frequency 1.
-        stranded = tf.reduce_max(levels, axis=1) == 0
-        alone = tf.size(self._log_probabilities)
-        levels += tf.pad(tf.where(stranded, alone, 0)[:, None], [[0, 0], [width - 1, 0]])
-        weights = tf.gather(tf.concat([self._log_probabilities, [-self._log_total]], 0), levels)
+        weights = self._word_weights(matches)
+        width = tf.shape(weights)[1]
 
         def prepend(
             ahead: tf.Tensor, weights: tf.Tensor, _: tf.Tensor
         ) -> tuple[tf.Tensor, tf.Tensor]:
             scores = weights + ahead
-            return tf.concat([ahead[:, 1:], tf.reduce_max(scores, 1, keepdims=True)], 1), scores
+            ahead = tf.concat([ahead[:, 1:], tf.reduce_max(scores, 1, keepdims=True)], 1)
+            return ahead, tf.argmax(scores, axis=1, output_type=tf.int32)
 
-        scores = blocks.scan(prepend, weights, tf.zeros([width], tf.float64), backward=True)
-        lengths = width - tf.argmax(scores, axis=1, output_type=tf.int32)
+        nothing_ahead, column = tf.zeros([width], tf.float64), tf.TensorSpec([None], tf.int32)
+        lengths = width - blocks.scan(prepend, weights, nothing_ahead, column, backward=True)
 
         def follow(left: tf.Tensor, length: tf.Tensor, _: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
             return tf.where(left == 0, length, left) - 1, left
 
-        return blocks.scan(follow, lengths, tf.constant(0)) == 0, lengths
+        return blocks.scan(follow, lengths, tf.constant(0), column) == 0, lengths
 
+    def _word_weights(self, matches: Matches) -> tf.Tensor:
+        """The log probabilities of the words at each position, and the lowest number for no word.
 
-def nodes_of_spans(nodes: tf.Tensor, starts: tf.Tensor, ends: tf.Tensor) -> tf.Tensor:
-    """The node that each span spells, or 0, from the result of `Trie.match`."""
-    width = tf.shape(nodes)[1]
-    lengths = ends - starts
-    found = tf.gather(tf.reshape(nodes, [-1]), starts * width + tf.minimum(lengths, width) - 1)
-    return tf.where(lengths <= width, found, 0)
+        Columns go from the longest word down, so that `argmax` breaks ties as jieba does.
+        """
+        levels = tf.gather(self._levels, matches.nodes)
+        words = positions_of(levels > 0)
+        starts, lengths, levels = (
+            tf.gather(one, words) for one in (matches.starts, matches.lengths, levels)
+        )
+        # A character that starts no word stands alone, with frequency 1.
+        stranded = positions_of(tf.math.unsorted_segment_sum(lengths, starts, matches.size) == 0)
+        width = tf.maximum(tf.reduce_max(lengths), 1)
+        cells = tf.concat([(starts + 1) * width - lengths, (stranded + 1) * width - 1], 0)
+        weights = tf.pad(
+            tf.gather(self._log_probabilities, levels),
+            [[0, tf.size(stranded)]],
+            constant_values=-self._log_total,
+        )
+        table = tf.math.unsorted_segment_max(weights, cells, matches.size * width)
+        return tf.reshape(table, [-1, width])
