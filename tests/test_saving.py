@@ -12,7 +12,6 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 
 import sentiment_zoo as sz
 from sentiment_zoo.models import registry
-from sentiment_zoo.models.folding import fold
 from tests.samples import ROOT, reviews
 
 TEXTS = reviews(8, seed=3)[0]
@@ -123,26 +122,6 @@ def test_a_model_that_holds_code_is_not_saved(fit, tmp_path, monkeypatch):
     with pytest.raises(sz.InputError, match="Lambda"):
         fit("with_code").save(tmp_path)
     assert not list(tmp_path.iterdir())
-
-
-@pytest.mark.parametrize(
-    ("arch", "absorbed"),
-    [("separable_cnn", sz.layers.WordEmbeddingConv), ("ddccnn", keras.layers.BatchNormalization)],
-)
-def test_folding_removes_layers_and_keeps_the_logits(trained, arch, absorbed):
-    classifier = trained(arch)
-    block = {name: ids.to_tensor() for name, ids in classifier.preprocessor_.encode(TEXTS).items()}
-    folded = fold(classifier.model_)
-    assert any(isinstance(layer, absorbed) for layer in classifier.model_.layers)
-    assert not any(isinstance(layer, absorbed) for layer in folded.layers)
-    np.testing.assert_allclose(folded(block), classifier.model_(block), atol=1e-4)
-
-
-def test_a_layer_with_a_second_reader_is_not_folded():
-    ids = keras.Input((None,), dtype="int32")
-    vectors = sz.layers.TokenEmbedding(9, 4)(ids)
-    model = keras.Model(ids, vectors + sz.layers.WordEmbeddingConv(4)(vectors))
-    assert fold(model) is model
 
 
 @pytest.fixture(scope="module")

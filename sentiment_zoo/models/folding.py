@@ -8,6 +8,7 @@ import keras
 import numpy as np
 
 from sentiment_zoo.layers import RegionConv, TokenEmbedding, WordEmbeddingConv
+from sentiment_zoo.models.token_convolution import TokenConvolution
 
 
 def fold(model: keras.Model) -> keras.Model:
@@ -18,7 +19,7 @@ def fold(model: keras.Model) -> keras.Model:
             merges.append((first, second, _table_after_convolution(first, second)))
         elif _is_linear_convolution(first) and _normalizes_channels(second):
             merges.append((first, second, _convolution_after_normalization(first, second)))
-    return merge_layers(model, merges)
+    return _convolving_tokens(merge_layers(model, merges))
 
 
 def merge_layers(
@@ -50,6 +51,21 @@ def exclusive_pairs(model: keras.Model) -> Iterator[tuple[keras.Layer, keras.Lay
             first, second = tensor._keras_history.operation, node.operation
             if readers[id(tensor)] == call_counts[first] == call_counts[second] == 1:
                 yield first, second
+
+
+def _convolving_tokens(model: keras.Model) -> keras.Model:
+    """Each convolution that reads an embedding, under its mask, is given the ids instead."""
+
+    def call(layer: keras.Layer, *args: Any, **kwargs: Any) -> Any:
+        is_full_convolution = type(layer) is RegionConv and not layer.per_channel
+        if is_full_convolution and args and kwargs.get("mask") is None:
+            source, call_index, _ = args[0]._keras_history
+            if type(source) is TokenEmbedding:
+                ids = source._inbound_nodes[call_index].input_tensors[0]
+                return TokenConvolution(source, layer)(ids)
+        return layer(*args, **kwargs)
+
+    return keras.models.clone_model(model, clone_function=lambda layer: layer, call_function=call)
 
 
 def _is_linear_convolution(layer: keras.Layer) -> bool:

@@ -1,0 +1,55 @@
+import keras
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sentiment_zoo as sz
+from sentiment_zoo.models.folding import fold
+from sentiment_zoo.models.token_convolution import TokenConvolution
+from tests.samples import reviews
+
+TEXTS = reviews(8, seed=3)[0]
+
+
+@pytest.mark.parametrize(
+    ("arch", "absorbed"),
+    [("separable_cnn", sz.layers.WordEmbeddingConv), ("ddccnn", keras.layers.BatchNormalization)],
+)
+def test_folding_removes_layers_and_keeps_the_logits(trained, arch, absorbed):
+    classifier = trained(arch)
+    block = {name: ids.to_tensor() for name, ids in classifier.preprocessor_.encode(TEXTS).items()}
+    folded = fold(classifier.model_)
+    assert any(isinstance(layer, absorbed) for layer in classifier.model_.layers)
+    assert not any(isinstance(layer, absorbed) for layer in folded.layers)
+    np.testing.assert_allclose(folded(block), classifier.model_(block), atol=1e-4)
+
+
+def test_a_layer_with_a_second_reader_is_not_folded():
+    ids = keras.Input((None,), dtype="int32")
+    vectors = sz.layers.TokenEmbedding(9, 4)(ids)
+    model = keras.Model(ids, vectors + sz.layers.WordEmbeddingConv(4)(vectors))
+    assert set(fold(model).layers[1:]) == set(model.layers[1:])
+
+
+@given(
+    kernel_size=st.integers(1, 5),
+    dilation=st.integers(1, 3),
+    steps=st.integers(1, 9),
+    own_mask=st.booleans(),
+)
+@settings(max_examples=20)
+def test_a_convolution_by_token_equals_the_plain_one(kernel_size, dilation, steps, own_mask):
+    ids = keras.Input((None,), dtype="int32")
+    convolution = sz.layers.RegionConv(3, kernel_size, dilation=dilation)
+    mask = {"mask": keras.ops.not_equal(ids, 2)} if own_mask else {}
+    regions = convolution(sz.layers.TokenEmbedding(5, 4)(ids), **mask)
+    model = keras.Model(ids, [regions, sz.layers.MaskedMaxPooling()(regions)])
+    chance = np.random.default_rng(0)
+    for weight in model.trainable_weights:
+        weight.assign(chance.normal(size=weight.shape))
+
+    folded, block = fold(model), chance.integers(5, size=(6, steps))
+    assert any(isinstance(layer, TokenConvolution) for layer in folded.layers) != own_mask
+    for found, expected in zip(folded(block), model(block), strict=True):
+        np.testing.assert_allclose(found, expected, atol=1e-5)
