@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from sentiment_zoo.data.texts import MAX_CHARACTERS
 from sentiment_zoo.text import Corpus, TextOptions
-from sentiment_zoo.text.chunks import TEXTS_SPEC, as_tensor
+from sentiment_zoo.text.chunks import TEXTS_SPEC, as_tensor, map_chunks
 from sentiment_zoo.text.dictionary import PARTS_OF_SPEECH
 from sentiment_zoo.text.normalization import fold
 from sentiment_zoo.text.padding import BLOCK_POSITIONS, padded_blocks
@@ -131,3 +131,12 @@ def test_a_long_text_does_not_pad_the_short_ones(lengths):
     blocks = [block["words"] for block in padded_blocks({"words": ids})]
     assert sum(np.count_nonzero(block) for block in blocks) == sum(lengths)
     assert sum(np.size(block) for block in blocks) < sum(lengths) + 3 * BLOCK_POSITIONS
+
+
+@given(st.lists(st.sampled_from([0, 7, 9_000, 200_000]), max_size=12))
+def test_chunks_hold_every_text_in_order(lengths):
+    texts = ["好" * length for length in lengths]
+    chunks = map_chunks(list, texts)
+    assert [text for chunk in chunks for text in chunk] == texts
+    assert all(chunks) or chunks == [[]]
+    assert max(sum(map(len, chunk[:-1])) for chunk in chunks) <= 150_000
