@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import sentiment_zoo as sz
 from sentiment_zoo.models.folding import fold
 from sentiment_zoo.models.token_convolution import TokenConvolution
+from sentiment_zoo.training.pooled_gradient import with_sparse_gradients
 from tests.samples import reviews
 
 TEXTS = reviews(8, seed=3)[0]
@@ -53,3 +54,18 @@ def test_a_convolution_by_token_equals_the_plain_one(kernel_size, dilation, step
     assert any(isinstance(layer, TokenConvolution) for layer in folded.layers) != own_mask
     for found, expected in zip(folded(block), model(block), strict=True):
         np.testing.assert_allclose(found, expected, atol=1e-5)
+
+
+def test_a_shared_convolution_and_masks_of_ones_own_survive_merging():
+    ids = keras.Input((None,), dtype="int32")
+    shared, mask = sz.layers.RegionConv(3), keras.ops.greater(ids, 2)
+    vectors = [sz.layers.TokenEmbedding(5, 4)(ids) for _ in range(2)]
+    outputs = [
+        *map(shared, vectors),
+        sz.layers.RegionConv(3)(vectors[0], mask),
+        sz.layers.MaskedMaxPooling()(sz.layers.RegionConv(9)(vectors[1]), mask=mask),
+    ]
+    model, block = keras.Model(ids, outputs), np.array([[1, 4, 2, 1, 2, 0]])
+    for merged in (fold(model), with_sparse_gradients(model)):
+        for found, expected in zip(merged(block), model(block), strict=True):
+            np.testing.assert_allclose(found, expected, atol=1e-6)

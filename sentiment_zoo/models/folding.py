@@ -47,7 +47,9 @@ def exclusive_pairs(model: keras.Model) -> Iterator[tuple[keras.Layer, keras.Lay
     readers = Counter(id(tensor) for node in calls for tensor in node.input_tensors)
     readers.update(map(id, model.outputs))
     for node in calls:
-        for tensor in node.input_tensors[:1]:
+        # A second tensor would be a mask of the caller's own, which a merged layer would not get.
+        if len(node.input_tensors) == len(node.arguments.args) == 1:
+            [tensor] = node.input_tensors
             first, second = tensor._keras_history.operation, node.operation
             if readers[id(tensor)] == call_counts[first] == call_counts[second] == 1:
                 yield first, second
@@ -58,9 +60,9 @@ def _convolving_tokens(model: keras.Model) -> keras.Model:
 
     def call(layer: keras.Layer, *args: Any, **kwargs: Any) -> Any:
         is_full_convolution = type(layer) is RegionConv and not layer.per_channel
-        if is_full_convolution and args and kwargs.get("mask") is None:
+        if is_full_convolution and len(args) == 1 and kwargs.get("mask") is None:
             source, call_index, _ = args[0]._keras_history
-            if type(source) is TokenEmbedding:
+            if type(source) is TokenEmbedding and source.dtype_policy == layer.dtype_policy:
                 ids = source._inbound_nodes[call_index].input_tensors[0]
                 return TokenConvolution(source, layer)(ids)
         return layer(*args, **kwargs)

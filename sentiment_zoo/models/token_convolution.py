@@ -15,7 +15,7 @@ class TokenConvolution(keras.layers.Layer):
     """
 
     def __init__(self, embedding: TokenEmbedding, convolution: RegionConv) -> None:
-        super().__init__(name=convolution.name)
+        super().__init__()
         self.embedding, self.convolution = embedding, convolution
         self.built = True
 
