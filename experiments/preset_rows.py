@@ -13,6 +13,8 @@ from sentiment_zoo.data.corpora import load_eprstmt
 from sentiment_zoo.data.writing import write_soft_labels
 from sentiment_zoo.studies import Entry, Protocol
 from sentiment_zoo.text import TextOptions
+from sentiment_zoo.text.lexicon import seed_lexicon
+from sentiment_zoo.text.lexicon_files import read_lexicon
 
 from . import behaviour_suite, protocols
 from .counterfactuals import counterfactuals
@@ -23,6 +25,7 @@ RECIPE = Entry("fusion_cnn", None, {"word_dropout": 0.25, "dropout": 0.2}, 3e-3,
 EPOCHS = 4
 
 _MAX_WORDS = 30_000
+_MADE_UP_PER_ROW = 2
 _CHARACTERS_FROM = "google-bert/bert-base-chinese"
 
 
@@ -78,7 +81,8 @@ def unlabelled() -> list[str]:
 
 def extras(rows: Dataset, folder: Path, classes: Sequence[object]) -> dict[str, Any]:
     """The recipe's arguments for `TrainingSet.prepare`. `classes` are negative, then positive."""
-    made = counterfactuals(rows, count=len(rows))
+    lexicon = read_lexicon("ntusd") | seed_lexicon()
+    made = counterfactuals(rows, _MADE_UP_PER_ROW * len(rows), lexicon.polarity)
     texts = [text for text in made if text not in protected()]
     path = folder / "counterfactuals.jsonl"
     write_soft_labels(path, texts, classes, np.array([[1 - made[one], made[one]] for one in texts]))

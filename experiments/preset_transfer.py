@@ -9,6 +9,7 @@ from absl import flags
 from sentiment_zoo.studies import Entry, Protocol
 from sentiment_zoo.studies.markup import Grid
 from sentiment_zoo.studies.results import score
+from sentiment_zoo.text.normalization import spelling
 
 from . import preset_rows
 from .launch import OUT, launch, publish, study
@@ -20,9 +21,9 @@ COLUMNS = ["tfidf_svm", "tfidf_svm, with the made-up phrases", "the preset's rec
 
 
 def accuracies(left_out: str) -> list[float]:
-    rows = preset_rows.labelled(without=left_out).sample(ROWS.value)
+    rows, held = preset_rows.labelled(without=left_out).sample(ROWS.value).split(0.1, 0, spelling)
     extras = preset_rows.extras(rows, Path(OUT.value), [0, 1])
-    plain = Protocol(left_out, rows, preset_rows.domains()[left_out].test)
+    plain = Protocol(left_out, rows, preset_rows.domains()[left_out].test, validation=held)
     runs = [
         *study(plain, [SVM]).run().values(),
         *study(replace(plain, extras=extras), [SVM, preset_rows.RECIPE], preset_rows.EPOCHS)

@@ -91,7 +91,7 @@ def test_near_copies_are_recognised_and_short_opposites_are_not():
 
 
 def test_counterfactuals_follow_the_polarity_found_in_the_rows():
-    made = counterfactuals(Dataset(["面料很顺滑", "面料很扎手"] * 5, [1, 0] * 5), 8_000)
+    made = counterfactuals(Dataset(["面料很顺滑", "面料很扎手"] * 5, [1, 0] * 5), 8_000, {})
     assert made["面料不顺滑"] < 0.5 < made["面料不扎手"]
     assert made["面料不是不扎手"] < 0.5 < made["面料比较顺滑"] < made["面料非常顺滑"]
 
