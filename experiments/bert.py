@@ -16,7 +16,8 @@ from sentiment_zoo.data import Dataset
 CHECKPOINT = "google-bert/bert-base-chinese"
 
 # Of a longer text, the opening and the ending are read: verdicts stand there.
-_OPENING_TOKENS, _ENDING_TOKENS = 64, 64
+_OPENING_TOKENS, _ENDING_TOKENS = 96, 96
+_EPOCHS = 3
 _FROZEN_LAYERS = 4
 _BATCH_SIZE = 24
 _LEARNING_RATE = 5e-5
@@ -29,6 +30,7 @@ class Bert:
     classes_ = np.arange(2)
 
     def __init__(self, source: str | Path = CHECKPOINT) -> None:
+        self.name = Path(source).name
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         torch.manual_seed(0)
@@ -39,8 +41,9 @@ class Bert:
 
     @classmethod
     def fine_tuned(cls, rows: Dataset, folder: Path) -> Self:
-        """Trained for an epoch on these rows, or loaded from `folder` if that was done before."""
-        stored = folder / f"bert-{rows.sha256()[:12]}"
+        """Trained on these rows, or loaded from `folder` if that was done before."""
+        recipe = f"{_EPOCHS}x{_OPENING_TOKENS + _ENDING_TOKENS}"
+        stored = folder / f"bert-{recipe}-{rows.sha256()[:12]}"
         if not stored.is_dir():
             bert = cls()
             bert._fit(rows)
@@ -58,10 +61,12 @@ class Bert:
             part.requires_grad_(False).eval()
         learning = [weight for weight in self._model.parameters() if weight.requires_grad]
         optimizer = torch.optim.AdamW(learning, _LEARNING_RATE, fused=True)
+        chance = np.random.default_rng(0)
+        order = np.concatenate([chance.permutation(len(batches)) for _ in range(_EPOCHS)])
         schedule = transformers.get_linear_schedule_with_warmup(
-            optimizer, len(batches) // 10, len(batches)
+            optimizer, len(order) // 10, len(order)
         )
-        for step, index in enumerate(np.random.default_rng(0).permutation(len(batches)), 1):
+        for step, index in enumerate(order, 1):
             chosen, inputs = batches[index]
             with _fast_arithmetic():
                 targets = torch.tensor([labels[row] for row in chosen])
@@ -72,7 +77,7 @@ class Bert:
             schedule.step()
             optimizer.zero_grad()
             if step % 25 == 0:
-                say(f"BERT: step {step} of {len(batches)}")
+                say(f"BERT: step {step} of {len(order)}")
 
     def predict_proba(self, texts: Sequence[str]) -> np.ndarray:
         self._model.eval().to(torch.bfloat16 if _HAS_BFLOAT16 else torch.float32)

@@ -19,7 +19,7 @@ from .bert import Bert
 from .launch import OUT, QUICK, launch, publish
 from .overlap import Protected
 
-_CROPS, _OTHER_REVIEWS = 8_000, 1_500
+_CROPS, _OTHER_REVIEWS = 18_000, 7_000
 _QUICK_ROWS = 100
 _MAX_CLAUSES = 5
 
@@ -55,7 +55,7 @@ def main() -> None:
     teacher = Bert.fine_tuned(protocol.train, folder)
 
     texts = crops(protocol.train.texts, counts[0]) + similar_reviews(protocol, counts[1])
-    path = folder / f"soft-labels-{Dataset(texts, []).sha256()[:12]}.jsonl"
+    path = folder / f"{teacher.name}-labels-{Dataset(texts, []).sha256()[:12]}.jsonl"
     if not path.is_file():
         say(f"BERT is labelling {len(texts):,} texts.")
         write_soft_labels(path, texts, teacher.classes_, teacher.predict_proba(texts))
