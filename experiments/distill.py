@@ -19,7 +19,8 @@ from .bert import Bert
 from .launch import OUT, QUICK, launch, publish
 from .overlap import Protected
 
-_CROPS, _OTHER_REVIEWS = 18_000, 7_000
+_CROPS, _OTHER_REVIEWS = 8_000, 1_500
+_TEMPERATURE = 3  # BERT is sure even of clauses that say nothing.
 _QUICK_ROWS = 100
 _MAX_CLAUSES = 5
 
@@ -55,10 +56,11 @@ def main() -> None:
     teacher = Bert.fine_tuned(protocol.train, folder)
 
     texts = crops(protocol.train.texts, counts[0]) + similar_reviews(protocol, counts[1])
-    path = folder / f"{teacher.name}-labels-{Dataset(texts, []).sha256()[:12]}.jsonl"
+    path = folder / f"{teacher.name}-at-{_TEMPERATURE}-{Dataset(texts, []).sha256()[:12]}.jsonl"
     if not path.is_file():
         say(f"BERT is labelling {len(texts):,} texts.")
-        write_soft_labels(path, texts, teacher.classes_, teacher.predict_proba(texts))
+        softened = teacher.predict_proba(texts) ** (1 / _TEMPERATURE)
+        write_soft_labels(path, texts, teacher.classes_, softened / softened.sum(1, keepdims=True))
 
     taught = replace(protocol, extras={"teacher": path})
     student = Entry("fusion_cnn, distilled", "fusion_cnn")
