@@ -79,7 +79,8 @@ class Trie(tf.Module):
             (0, tf.range(size), tf.zeros_like(codes), found),
             parallel_iterations=1,
         )
-        return Matches(*tf.unstack(found.concat(), axis=1), size)
+        starts, lengths, nodes = tf.unstack(found.concat(), axis=1)
+        return Matches(starts, lengths, nodes, size)
 
     def is_word(self, nodes: tf.Tensor) -> tf.Tensor:
         return tf.gather(self._levels, nodes) > 0
