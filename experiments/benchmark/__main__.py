@@ -1,5 +1,6 @@
 """Time our models against their peers, through each interface, and at scale."""
 
+import itertools
 import os
 import statistics
 from collections.abc import Mapping
@@ -19,21 +20,16 @@ PARTS = flags.DEFINE_multi_enum("part", ALL_PARTS, ALL_PARTS, "What to time.")
 
 
 def plot(standings: Mapping[str, matches.Standing]) -> Figure:
-    figure = Figure((9, 5.5), dpi=110, layout="constrained")
+    figure = Figure((10, 5), dpi=110, layout="constrained")
     panel = figure.subplots()
-    for name, standing in standings.items():
-        if name.endswith(("two processes", "XLA")):
-            continue
-        point = statistics.median(standing.rates["medium"]), 100 * standing.accuracy
+    shown = [name for name in standings if not name.endswith(("two processes", "XLA"))]
+    for name, marker in zip(shown, itertools.cycle("oDs^vP*X<>ph")):
+        point = statistics.median(standings[name].rates["medium"]), 100 * standings[name].accuracy
         colour = "C0" if name in matches.MATCHES else "dimgrey"
-        panel.plot(*point, "o", color=colour)
-        label = name.replace(", ", ",\n")
-        panel.annotate(
-            label, point, (6, 0), textcoords="offset points", color=colour, size=9, va="center"
-        )
+        panel.plot(*point, marker, color=colour, markersize=9, label=name)
+    figure.legend(loc="outside right center", frameon=False, labelspacing=1)
     panel.set(xscale="log", xlabel="texts a second, from raw text", ylabel="test accuracy, %")
     panel.set_title(f"ChnSentiCorp, on {os.cpu_count()} cores. Ours are blue.")
-    panel.margins(0.16, 0.08)
     panel.grid(alpha=0.3)
     panel.spines[["top", "right"]].set_visible(False)
     return figure
