@@ -1,7 +1,9 @@
 """The terminal: results go to standard output, progress and remarks to standard error."""
 
+import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -14,6 +16,30 @@ _console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft
 
 def say(message: str) -> None:
     _console.print(printable(message))
+
+
+class _TerminalHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+@contextmanager
+def showing_log(visible: bool = True) -> Iterator[None]:
+    """Show the library's log on standard error, unless the program handles its logs itself."""
+    logger = logging.getLogger(__package__)
+    if not visible or (logger.hasHandlers() and logger.isEnabledFor(logging.INFO)):
+        yield
+        return
+    handler, level, propagate = _TerminalHandler(), logger.level, logger.propagate
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+        logger.propagate = propagate
 
 
 def printable(text: str) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from sentiment_zoo.cli.arguments import build_parser
+from sentiment_zoo.console import showing_log
 from sentiment_zoo.errors import InputError
 
 _INTERRUPTED = 130
@@ -30,7 +31,7 @@ def plain_errors() -> Iterator[None]:
     if hasattr(sys.stdout, "reconfigure"):  # Results are UTF-8 in any locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), showing_log():
             warnings.showwarning = lambda message, *_, **__: print(
                 f"Warning: {message}", file=sys.stderr
             )
