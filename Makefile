@@ -77,10 +77,11 @@ benchmark-text: install ## The segmenter against jieba
 check-c-api: install ## Run MODEL's export from C; needs cc and LIBTENSORFLOW=prefix
 	@$(BIN)/python -m experiments.check_c_api --model="$$MODEL" --libtensorflow="$$LIBTENSORFLOW"
 
-test: .venv/with-test ## Run ruff, mypy and pytest
+test: .venv/with-test ## Run ruff, mypy, import-linter and pytest
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/pytest -q -n 2 --dist loadgroup
 
 format: .venv/with-test ## Format the code, and sort its imports

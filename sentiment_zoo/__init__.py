@@ -4,14 +4,12 @@ import importlib
 import os
 from typing import TYPE_CHECKING, Any
 
+from sentiment_zoo.quiet_import import import_tensorflow
+
 __version__ = "0.2.0"
 
-# TensorFlow reads these once, on import. Its oneDNN kernels announce themselves at every log
-# level, and are slower than the default ones when each batch has a new shape.
+# These are read once, on import. Threads and kernels are left to TensorFlow and to the user.
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
-# These networks' ops are small, and run faster side by side than each split among all the cores.
-os.environ.setdefault("TF_NUM_INTRAOP_THREADS", str(max((os.cpu_count() or 1) // 2, 1)))
 os.environ.setdefault("KERAS_BACKEND", "tensorflow")
 
 if TYPE_CHECKING:
@@ -43,6 +41,8 @@ _HOMES = {
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that `--help` does not wait for TensorFlow."""
+    if name in __all__ and name not in ("InputError", "data"):
+        import_tensorflow()
     if name in _HOMES:
         return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
     if name in __all__:

@@ -2,30 +2,32 @@
 
 import tempfile
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
+import keras
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from sentiment_zoo import saving
 from sentiment_zoo.atomic import CHECKPOINT_NAME
-from sentiment_zoo.data.texts import as_texts
+from sentiment_zoo.console import showing_log
+from sentiment_zoo.data.fingerprints import fingerprints
 from sentiment_zoo.errors import InputError, TrainingWarning
-from sentiment_zoo.evaluation.explanation import Explanation, explain
+from sentiment_zoo.inference.explanation import Explanation
+from sentiment_zoo.inference.predictor import Predictor
 from sentiment_zoo.models import get_architecture
 from sentiment_zoo.text import TextOptions
 from sentiment_zoo.text.dictionary import read_user_dictionary
-from sentiment_zoo.text.fingerprints import among, fingerprints
 from sentiment_zoo.text.lexicon_files import LexiconSource, read_lexicon
-from sentiment_zoo.training import TrainingSet, TrainingSettings, train
-from sentiment_zoo.training.devices import Devices, is_chief, strategy_for
-from sentiment_zoo.training.diagnosis import diagnose
-from sentiment_zoo.training.distillation import Teacher
+
+# The methods that train import `training` themselves, so that loading a model does not.
+if TYPE_CHECKING:
+    from sentiment_zoo.training import TrainingSet, TrainingSettings
 
 # These belong to one machine, and what was read from them is in the saved tables and weights.
 _LOCAL = {"user_dictionary", "lexicon", "word_vectors", "devices", "checkpoint_dir", "log_dir"}
@@ -37,7 +39,7 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
     Args:
         arch: One of `list_architectures()`.
         seed: With the same data on the same machine, one seed gives one model.
-        max_epochs: Training stops here at the latest.
+        max_epochs: Training stops here at the latest: by default 20, and 2 for `bert`.
         patience: Or after this many epochs with no gain on the validation rows.
         options: Arguments for the architecture's factory, such as `{"filters": 64}`.
         start_from: A preset or a model folder to fine-tune, or None to start from nothing.
@@ -50,9 +52,10 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         lexicon: Files of emotion words, or `"ntusd"`, for the architectures that read a lexicon.
         han_only: Drop punctuation and Latin words, as the dual-channel paper does.
         devices: By default every visible GPU. Or a number of GPUs, or device names.
-        mixed_precision: Train in bfloat16. The weights, and the finished model, stay in float32.
+        mixed_precision: True trains in bfloat16, and False never uses it. By default, `bert` trains
+            and predicts in it where that is faster. Weights and exports stay in float32.
         jit_compile: Compile the training step with XLA.
-        checkpoint_dir: Where to keep the last epoch's state, to resume from, until `save`.
+        checkpoint_dir: Where to keep the state of training, to resume from, until `save`.
         log_dir: Where to write TensorBoard logs.
         verbose: Show progress on standard error.
 
@@ -60,15 +63,16 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         classes_: The labels, in the order of `predict_proba`'s columns.
         model_: The `keras.Model`, from a dictionary of padded features to logits.
         preprocessor_: The Keras layer from raw strings to those features.
+        encoders_: Each member's `keras.Model`, from its features to its summary of a text.
         history_: The loss and validation scores of each epoch.
-        validation_scores_: Those of the finished model.
+        validation_scores_: Those of the finished model, before it learned any held-out row.
     """
 
     def __init__(
         self,
         arch: str = "fusion_cnn",
         seed: int = 0,
-        max_epochs: int = 20,
+        max_epochs: int | None = None,
         patience: int = 3,
         *,
         options: Mapping[str, Any] | None = None,
@@ -80,8 +84,8 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         user_dictionary: str | Path | None = None,
         lexicon: LexiconSource = None,
         han_only: bool = False,
-        devices: Devices = None,
-        mixed_precision: bool = False,
+        devices: int | Sequence[str] | None = None,
+        mixed_precision: bool | None = None,
         jit_compile: bool = False,
         checkpoint_dir: str | Path | None = None,
         log_dir: str | Path | None = None,
@@ -114,7 +118,7 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         validation_data: tuple[Any, Any] | None = None,
         *,
         unlabelled: Any = None,
-        teacher: Teacher = None,
+        teacher: Any = None,
     ) -> Self:
         """Train a new model, whatever this object held before.
 
@@ -136,14 +140,18 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         validation_data: tuple[Any, Any] | None = None,
         *,
         unlabelled: Any = None,
-        teacher: Teacher = None,
-    ) -> TrainingSet:
+        teacher: Any = None,
+    ) -> "TrainingSet":
         """The split, vocabulary and vectors of `fit`, to share among several `fit_prepared`."""
+        from sentiment_zoo.training import TrainingSet, strategy_for
+
         get_architecture(self.arch).resolve(self.options)  # A misspelling should fail at once.
         strategy_for(self.devices)  # A cluster must be joined before TensorFlow runs anything.
-        text_options = TextOptions(
-            read_user_dictionary(self.user_dictionary), read_lexicon(self.lexicon), self.han_only
-        )
+        with showing_log(self.verbose):
+            user_words, lexicon = (
+                read_user_dictionary(self.user_dictionary),
+                read_lexicon(self.lexicon),
+            )
         start = self._start_folder()
         validation = self.validation_fraction if validation_data is None else tuple(validation_data)
         return TrainingSet.prepare(
@@ -151,35 +159,45 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
             labels,
             seed=self._settings().seed,
             validation=validation,
-            text_options=text_options,
+            text_options=TextOptions(user_words, lexicon, self.han_only),
             unlabelled=unlabelled,
             teacher=teacher,
             word_vectors=Path(self.word_vectors).expanduser() if self.word_vectors else None,
             learned=saving.read_seen_rows(start) if start else None,
         )
 
-    def fit_prepared(self, data: TrainingSet) -> Self:
+    def fit_prepared(self, data: "TrainingSet") -> Self:
         """Train a new model on the result of `prepare`."""
+        from sentiment_zoo.training import diagnose, train
+
         architecture, start = get_architecture(self.arch), self._start_folder()
         load_start = (lambda: saving.read_folder(start).scorer) if start else None
-        trained = train(architecture, self.options, data, self._settings(), load_start)
-        record = {"history": trained.history, "validation_scores": trained.validation_scores}
-        seen = fingerprints(data.corpus.texts[: len(data.targets)])
+        with showing_log(self.verbose):
+            trained = train(architecture, self.options, data, self._settings(), load_start)
+
+        learned = list(data.corpus.texts[: len(data.targets)])
+        if data.validation and trained.refitted:
+            learned += data.validation.texts
+        seen = fingerprints(learned)
         inherited = saving.read_seen_rows(start) if start else None
         seen = np.union1d(seen, seen if inherited is None else inherited)
-        self._adopt(saving.Saved(trained.scorer, record, seen))
+        record = {"history": trained.history, "validation_scores": trained.validation_scores}
+        self._adopt(Predictor(saving.Saved(trained.scorer, record, seen)))
+        self.validation_probabilities_ = trained.validation_probabilities
         self.word2vec_seconds_ = trained.word2vec_seconds
         for remark in diagnose(data, trained):
             warnings.warn(remark, TrainingWarning, stacklevel=2)
         return self
 
     def predict_proba(self, texts: Any) -> np.ndarray:
-        """Probabilities, `(texts, classes)`. A bare string is one text."""
-        check_is_fitted(self)
-        return self._folded_scorer.probabilities(as_texts(texts))
+        """Return probabilities, `(texts, classes)`. A bare string is one text."""
+        return self._fitted().probabilities(texts)
 
     def predict(self, texts: Any) -> np.ndarray:
-        """Labels, in the form in which they were given to `fit`."""
+        """Return labels, in the form in which they were given to `fit`.
+
+        Each is the most probable class, except that a rare class needs a lower probability.
+        """
         probabilities = self.predict_proba(texts)
         return self.labels_.decode(probabilities)
 
@@ -192,31 +210,43 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
     def explain(self, text: str, label: Any = None) -> Explanation:
         """The text's words, with their offsets and how far each moves the label's log-odds.
 
-        The label is by default the most probable one. Jupyter shows the result in colour.
+        The label is by default the predicted one. Jupyter shows the result in colour.
         """
-        check_is_fitted(self)
-        if len(texts := as_texts(text)) != 1:
-            raise InputError(f"explain takes one text, not {len(texts):,}.")
-        column = None if label is None else int(self.labels_.encode([[label]]).argmax())
-        return explain(self._folded_scorer, texts[0], column)
+        return self._fitted().explain(text, label)
+
+    def among(self, classes: Sequence[Any]) -> Self:
+        """Return the same model, choosing among these of its classes only.
+
+        Args:
+            classes: At least two of `classes_`, such as `["negative", "positive"]`.
+
+        Returns:
+            A fitted classifier that shares this one's weights. Its probabilities sum to 1.
+
+        Raises:
+            InputError: If the model has no such class.
+        """
+        restricted = clone(self)
+        restricted._adopt(self._fitted().among(classes))
+        return restricted
 
     def trained_on(self, texts: Any) -> np.ndarray | None:
-        """Which texts were training rows, here or in `start_from`; None if that is not known."""
-        check_is_fitted(self)
-        seen = self._saved.seen_rows
-        return None if seen is None else among(as_texts(texts), seen)
+        """Mark the texts that were training rows, here or in `start_from`; None if not known."""
+        return self._fitted().trained_on(texts)
+
+    @property
+    def encoders_(self) -> dict[str, keras.Model]:
+        members = self._fitted().saved.scorer.network.members
+        return {member.name: member.encoder() for member in members if member.head}
 
     def save(self, folder: str | Path) -> None:
         """Write a self-contained model folder, which `load` reads. In a cluster, the chief does."""
-        check_is_fitted(self)
-        parameters = {name: v for name, v in self.get_params().items() if name not in _LOCAL}
-        if parameters["start_from"] not in (None, *saving.PRESETS):
-            del parameters["start_from"]
-        record = self._saved.record | {"parameters": parameters}
+        from sentiment_zoo.training import is_chief
+
+        saved = self._to_save()
         if not is_chief():
             return
-        destination = Path(folder).expanduser()
-        saving.write_folder(destination, self._saved._replace(record=record))
+        saving.write_folder(Path(folder).expanduser(), saved)
         if self.checkpoint_dir:
             Path(self.checkpoint_dir, CHECKPOINT_NAME).expanduser().unlink(missing_ok=True)
 
@@ -225,22 +255,38 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
 
         `"serving/3"` is written as it stands, and `"serving"` gains the next version number.
         """
+        from sentiment_zoo.training import is_chief
+
+        scorer, destination = self._fitted().saved.scorer, Path(folder).expanduser()
+        return saving.export(scorer, destination) if is_chief() else destination
+
+    def _fitted(self) -> Predictor:
         check_is_fitted(self)
-        destination = Path(folder).expanduser()
-        return saving.export(self._saved.scorer, destination) if is_chief() else destination
+        return self._predictor
+
+    def _to_save(self) -> saving.Saved:
+        saved = self._fitted().saved
+        parameters = {name: v for name, v in self.get_params().items() if name not in _LOCAL}
+        if parameters["start_from"] not in (None, *saving.list_presets()):
+            del parameters["start_from"]
+        return saved._replace(record=saved.record | {"parameters": parameters})
 
     def _start_folder(self) -> Path | None:
-        start = get_architecture(self.arch).starting_point(self.start_from)
-        return saving.locate(start) if start else None
+        if self.start_from != "auto":
+            return saving.locate(self.start_from) if self.start_from else None
+        preset = get_architecture(self.arch).recipe.start_from
+        return saving.PRESETS_FOLDER / preset if preset else None
 
-    def _settings(self) -> TrainingSettings:
+    def _settings(self) -> "TrainingSettings":
+        from sentiment_zoo.training import TrainingSettings
+
         return TrainingSettings(*(getattr(self, field.name) for field in fields(TrainingSettings)))
 
-    def _adopt(self, saved: saving.Saved) -> None:
-        scorer, record, _ = self._saved = saved
-        self._folded_scorer = scorer.folded()
+    def _adopt(self, predictor: Predictor) -> None:
+        self._predictor = predictor
+        scorer, record, _ = predictor.saved
         self.labels_, self.classes_ = scorer.labels, scorer.labels.classes
-        self.model_, self.preprocessor_ = scorer.network, scorer.preprocessor
+        self.model_, self.preprocessor_ = scorer.network.model, scorer.preprocessor
         self.history_, self.validation_scores_ = record["history"], record["validation_scores"]
 
     def __getstate__(self) -> dict[str, Any]:
@@ -248,7 +294,7 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         state: dict[str, Any] = {"parameters": self.get_params()}
         if hasattr(self, "classes_"):
             with tempfile.TemporaryDirectory() as folder:
-                saving.write_folder(Path(folder), self._saved)
+                saving.write_folder(Path(folder), self._to_save())
                 state["files"] = {path.name: path.read_bytes() for path in Path(folder).iterdir()}
         return state
 
@@ -258,7 +304,7 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
             with tempfile.TemporaryDirectory() as folder:
                 for name, content in state["files"].items():
                     Path(folder, name).write_bytes(content)
-                self._adopt(saving.read_folder(Path(folder)))
+                self._adopt(Predictor.load(folder))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -272,12 +318,10 @@ def load(model: str | Path | None = None) -> SentimentClassifier:
 
     By default, the preset `"general"`.
     """
-    if model is not None and saving.holds_model(Path(model)):
-        model = Path(model)
-    saved = saving.read_folder(saving.locate("general" if model is None else model))
+    predictor = Predictor.load(model)
     try:
-        classifier = SentimentClassifier(**saved.record["parameters"])
-        classifier._adopt(saved)
+        classifier = SentimentClassifier(**predictor.saved.record["parameters"])
+        classifier._adopt(predictor)
     except (KeyError, TypeError) as error:
         raise InputError(f"{model} is damaged: its record of training is unreadable.") from error
     return classifier

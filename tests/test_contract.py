@@ -13,6 +13,7 @@ from tests.samples import reviews, run_python
 pytestmark = pytest.mark.xdist_group("contract")  # one worker, which trains each model once
 every_architecture = pytest.mark.parametrize("arch", sz.list_architectures())
 
+BEYOND_XLA = {"bert", "bilstm", "jbnn", "lscnn", "lstm"}
 TEXTS = ["好", "", " ", "😀", "房间不错[泪] OK", "\n", "早餐很糟糕，" * 800, *reviews(6, seed=1)[0]]
 
 RELOAD = """
@@ -99,6 +100,25 @@ def test_an_explanation_points_at_the_verdict(trained, arch):
 def test_one_seed_gives_one_model(trained, fit, arch):
     for first, second in zip(trained(arch).model_.weights, fit(arch).model_.weights, strict=True):
         np.testing.assert_array_equal(first.numpy(), second.numpy())
+
+
+@every_architecture
+def test_it_trains_with_every_switch_on(fit, arch, tmp_path):
+    switches = {"max_epochs": 1, "han_only": True, "mixed_precision": True, "jit_compile": True}
+    switches |= {"devices": ["CPU:0"], "checkpoint_dir": tmp_path, "log_dir": tmp_path}
+    texts, labels = reviews(16)
+    data = ([text[-6:] for text in texts], labels)  # of one length, so that XLA compiles once
+
+    def train(**changes):
+        return fit(arch, rows=data, batch_size=16, **switches | changes)
+
+    if arch in BEYOND_XLA:
+        with pytest.raises(sz.InputError, match="XLA cannot compile"):
+            train()
+    classifier = train(jit_compile=arch not in BEYOND_XLA)
+    assert all(np.isfinite(epoch["loss"]) for epoch in classifier.history_)
+    assert all(np.isfinite(weight).all() for weight in classifier.model_.get_weights())
+    assert not [weight for weight in classifier.model_.weights if "16" in weight.dtype]
 
 
 @every_architecture

@@ -6,10 +6,10 @@ from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 
 from sentiment_zoo.data import Dataset
 from sentiment_zoo.data.labels import LabelSet
+from sentiment_zoo.data.metrics import positive_class, summarize
 from sentiment_zoo.evaluation.assessment import assess
 from sentiment_zoo.evaluation.bootstrap import estimate
 from sentiment_zoo.evaluation.claims import FAILS, HOLDS, INCONCLUSIVE, Beats, Exceeds
-from sentiment_zoo.evaluation.metrics import positive_class, summarize
 from sentiment_zoo.evaluation.plots import fonts_for
 from sentiment_zoo.evaluation.reliability import calibration_error, reliability
 

@@ -35,6 +35,7 @@ def first_channel(vectors):
 USES = {
     "AttentionPooling": lambda ids: layers.AttentionPooling(3)(embedded(ids)),
     "BagOfNgrams": lambda ids: keras.layers.Dense(2)(layers.BagOfNgrams(1, max_order=2)(ids)),
+    "BertEncoder": lambda ids: layers.BertEncoder(20, 4, 2, 2, 8, window=4)(ids),
     "DynamicKMaxPooling": lambda ids: layers.DynamicKMaxPooling(2)(embedded(ids)),
     "DynamicKMaxPooling capped": lambda ids: keras.layers.Flatten()(
         layers.DynamicKMaxPooling(2, max_k=3)(embedded(ids))
@@ -42,10 +43,12 @@ USES = {
     "ExtendedFeatures": lambda ids: layers.ExtendedFeatures(3)(
         [embedded(ids), ids % 5, keras.ops.one_hot(ids, 4)]
     ),
+    "GatedConvBlock": lambda ids: layers.GatedConvBlock(2)(embedded(ids)),
     "HashedBigramEmbedding": lambda ids: layers.HashedBigramEmbedding(50, 4)(ids),
     "LexiconScore": lambda ids: layers.LexiconScore()(keras.ops.one_hot(ids - 1, 4)),
     "MaskedMaxPooling": lambda ids: layers.MaskedMaxPooling()(embedded(ids)),
     "NgramLogits": lambda ids: layers.NgramLogits(2, bits=6)(ids),
+    "NgramLogits many": lambda ids: layers.NgramLogits(40, bits=6)(ids),
     "Recurrent LSTM": lambda ids: layers.Recurrent("lstm", 3, bidirectional=True)(embedded(ids)),
     "RegionConv dilated": lambda ids: layers.RegionConv(5, dilation=3)(embedded(ids)),
     "Vote": lambda ids: layers.Vote()([layers.NgramLogits(2, bits=4)(ids) for _ in range(2)]),

@@ -7,11 +7,11 @@ import tensorflow as tf
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sentiment_zoo.data.same_text import fold
 from sentiment_zoo.data.texts import MAX_CHARACTERS
 from sentiment_zoo.text import Corpus, TextOptions
 from sentiment_zoo.text.chunks import TEXTS_SPEC, as_tensor, map_chunks
 from sentiment_zoo.text.dictionary import PARTS_OF_SPEECH
-from sentiment_zoo.text.normalization import fold
 from sentiment_zoo.text.padding import BLOCK_POSITIONS, padded_blocks
 from sentiment_zoo.text.preprocessor import CHARACTER_FEATURES, WORD_FEATURES
 

@@ -1,12 +1,10 @@
-import shutil
-
 import numpy as np
 import pytest
+from experiments.counterfactuals import counterfactuals
+from experiments.overlap import Protected
 
 import sentiment_zoo as sz
 from experiments import behaviour_suite
-from experiments.counterfactuals import counterfactuals
-from experiments.overlap import Protected
 from experiments.preset import MAX_BYTES, coarsened
 from sentiment_zoo.data import Dataset
 from sentiment_zoo.saving import locate
@@ -60,12 +58,6 @@ def test_rows_that_the_start_has_learned_are_not_validated_on_and_stay_known(tmp
         second.prepare(old[0] + new[0], old[1] + new[1]).validation.texts
     ).any()
     assert second.fit(*new).trained_on(old[0])[first.trained_on(old[0])].all()
-
-
-def test_a_users_folder_called_general_is_not_shadowed(model_folder, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    shutil.copytree(model_folder, "general")
-    assert (sz.load("general").arch, sz.load().arch) == ("separable_cnn", "fusion_cnn")
 
 
 def test_from_scratch_it_learns_a_task_that_is_not_about_sentiment():

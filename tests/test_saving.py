@@ -117,7 +117,9 @@ def test_a_model_that_holds_code_is_not_saved(fit, tmp_path, monkeypatch):
     @sz.models.register(objective="svm")
     def with_code(text, classes):
         total = keras.layers.Lambda(lambda x: x[:, :, 0] @ (x[0, :, :1] * 0 + 1), output_shape=(1,))
-        return text.model(keras.layers.Dense(classes)(total(text.feature("lexicon"))))
+        return text.model(
+            sz.models.Member.of("main", total(text.feature("lexicon")), keras.layers.Dense(classes))
+        )
 
     with pytest.raises(sz.InputError, match="Lambda"):
         fit("with_code").save(tmp_path)
@@ -164,7 +166,10 @@ def test_exports_take_the_next_version_or_replace_their_own(trained, tmp_path):
 
 
 def test_an_export_that_disagrees_with_the_model_is_not_written(trained, tmp_path, monkeypatch):
-    monkeypatch.setattr("sentiment_zoo.models.scorer.fold", keras.models.clone_model)  # new weights
+    monkeypatch.setattr(
+        "sentiment_zoo.models.scorer.Scorer.from_strings",
+        lambda self, texts: self.link(-self._logits_of(texts)),
+    )
     classifier = trained("separable_cnn")
     with pytest.raises(sz.InputError, match="Nothing was exported"):
         classifier.export(tmp_path)

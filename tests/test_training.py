@@ -12,10 +12,11 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import sentiment_zoo as sz
 from sentiment_zoo.data.splits import hold_out
 from sentiment_zoo.embeddings import Word2VecSettings
+from sentiment_zoo.models import Recipe
 from sentiment_zoo.text import Corpus
 from sentiment_zoo.training.augmentation import Augmenter
 from sentiment_zoo.training.batches import Examples, as_dataset, plan_epoch
-from sentiment_zoo.training.calibration import fit_shares
+from sentiment_zoo.training.calibration import calibrate
 from sentiment_zoo.training.optimizer import LazyAdam
 from sentiment_zoo.training.pooled_gradient import with_sparse_gradients
 from sentiment_zoo.training.validation import validation_scores
@@ -26,9 +27,8 @@ def examples_of(lengths):
     ids = tf.RaggedTensor.from_row_lengths(
         np.ones(sum(lengths), "int32"), np.array(lengths, "int32")
     )
-    return Examples(
-        {"words": ids}, np.ones((len(lengths), 2), "float32"), np.ones(len(lengths), "float32")
-    )
+    ones = np.ones((len(lengths), 2), "float32")
+    return Examples({"words": ids}, ones, ones[:, 0], 0 * ones)
 
 
 @given(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 2)), min_size=1), st.floats(0, 0.9))
@@ -62,7 +62,7 @@ def test_validation_rows_reach_no_vocabulary():
 def test_batches_hold_every_row_once_with_little_padding():
     chance = np.random.default_rng(0)
     lengths = np.append(chance.lognormal(4, 0.7, 5_000).astype(int) + 1, 100_000)
-    plan = plan_epoch(examples_of(lengths), 64, chance)
+    plan = plan_epoch(examples_of(lengths), Recipe(), chance)
     assert sorted(np.concatenate(plan)) == list(range(len(lengths)))
     assert sum(len(rows) * lengths[rows].max() for rows in plan) < 1.15 * lengths.sum()
 
@@ -105,10 +105,9 @@ def test_early_stopping_restores_the_best_epoch():
     assert len(errors) == 3
     assert errors[0] < errors[-1]
     targets = classifier.labels_.encode([[label] for label in opposite])
-    classifier.model_.layers[-1].shares.assign([1])  # Epochs are scored before calibration.
-    final = validation_scores(
-        classifier.predict_proba(held_texts), Examples({}, targets, None), classifier.labels_
-    )
+    classifier.model_.layers[-1].set_weights([np.ones(1), np.zeros(2)])
+    # Epochs are scored before calibration.
+    final = validation_scores(classifier.predict_proba(held_texts), targets, classifier.labels_)
     assert final["brier"] == pytest.approx(errors[0], abs=1e-5)
 
 
@@ -138,7 +137,7 @@ def test_calibration_tames_an_overconfident_member_and_ignores_a_useless_one(tra
     targets = np.eye(2)[(chance.random(5_000) < 1 / (1 + np.exp(-margins))).astype(int)]
     members = np.stack([4 * margins, chance.normal(0, 2, 5_000)], axis=-1)
     logits = np.stack([0 * members, members], axis=1)
-    shares = fit_shares(logits, Examples({}, targets, None), trained("cnn")._saved.scorer)
+    shares = calibrate(logits, targets, np.zeros(2), trained("cnn")._predictor.saved.scorer).shares
     assert shares[0] == pytest.approx(0.25, abs=0.02)
     assert shares[1] < 0.08
 
@@ -156,7 +155,7 @@ def test_training_resumes_exactly_and_only_from_its_own_checkpoint(fit, trained,
 def test_xla_sees_few_shapes_however_lengths_vary():
     chance = np.random.default_rng(0)
     examples = examples_of(chance.integers(1, 250, 2_000))
-    plan = plan_epoch(examples, 64, chance)
+    plan = plan_epoch(examples, Recipe(), chance)
 
     def shapes(few):
         batches = list(as_dataset(examples, plan, tf.distribute.InputContext(), few))
@@ -182,7 +181,7 @@ print(model.fit(texts, labels).score(texts, labels), {w.dtype for w in model.mod
 
 
 def test_xla_names_the_layer_that_it_cannot_compile(fit):
-    with pytest.raises(sz.InputError, match="LSTM"):
+    with pytest.raises(sz.InputError, match="Recurrent"):
         fit("lstm", jit_compile=True)
 
 

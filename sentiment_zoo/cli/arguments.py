@@ -44,7 +44,7 @@ def build_parser() -> argparse.ArgumentParser:
     add = compare.add_argument
     add("--arch", type=_names, metavar="A,B", help="default: Table 3's and the fusion models")
     add("--seeds", type=_at_least(1), default=1, metavar="N", help="trainings of each (default: 1)")
-    add("--max_epochs", type=_at_least(1), default=20, metavar="N", help="default: 20")
+    add("--max_epochs", type=_at_least(1), metavar="N", help="default: 20, and 2 for bert")
 
     explain = command("explain", "show which words moved a text's score")
     explain.add_argument("text", metavar="TEXT")
@@ -89,11 +89,11 @@ def _add_training(parser: argparse.ArgumentParser) -> None:
     """Flags named as `SentimentClassifier`'s parameters, which also hold their defaults."""
     group = parser.add_argument_group("training", argument_default=argparse.SUPPRESS)
     add = group.add_argument
-    add("--arch", metavar="NAME", help="such as fusion_cnn (the default), separable_cnn or ddccnn")
+    add("--arch", metavar="NAME", help="such as fusion_cnn (the default), separable_cnn or bert")
     add(
         "--options", type=_json_object, metavar="JSON", help='for the architecture: {"filters": 64}'
     )
-    add("--start_from", metavar="DIR", help="a fusion model to fine-tune (default: the preset)")
+    add("--start_from", metavar="DIR", help="a model to fine-tune (default: a preset, for fusion)")
     add("--from_scratch", dest="start_from", action="store_const", const=None, help="or none")
     add("--word_vectors", type=_path, metavar="FILE", help="word2vec text or binary, or gzipped")
     add("--seed", type=int, metavar="N")

@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from sentiment_zoo.data.labels import LabelSet, as_label_rows
+from sentiment_zoo.data.same_text import text_key
 from sentiment_zoo.data.splits import hold_out
 
 
@@ -41,16 +41,16 @@ class Dataset:
         self,
         fraction: float,
         seed: int,
-        same_text: Callable[[str], str] | None = str,
+        repeats_may_part: bool = False,
         barred: np.ndarray | None = None,
     ) -> tuple["Dataset", "Dataset"]:
         """The remaining rows, and a stratified random `fraction` of them.
 
-        Texts for which `same_text` gives one answer stay on one side; with None, any may part.
+        Rows with the same text stay on one side, unless `repeats_may_part`.
         Rows that `barred` marks stay among the remaining ones.
         """
         rows, form = as_label_rows(self.labels)
-        groups = list(map(same_text, self.texts)) if same_text else None
+        groups = None if repeats_may_part else list(map(text_key, self.texts))
         held = hold_out(LabelSet.of(rows, form).encode(rows), fraction, seed, groups, barred)
         return self.where(~held), self.where(held)
 

@@ -10,8 +10,9 @@ from urllib.parse import quote
 
 import pooch
 
-from sentiment_zoo.console import say
 from sentiment_zoo.errors import InputError
+
+logger = logging.getLogger(__name__)
 
 _TIMEOUT_SECONDS = 10
 
@@ -35,14 +36,16 @@ def fetch(name: str) -> Path:
     own_folder = os.environ.get("SENTIMENT_ZOO_DATA")
     if own_folder and (own := Path(own_folder, name).expanduser()).is_file():
         if pooch.file_hash(own) != source["sha256"]:
-            say(f"Note: {own} differs from the published file, so results may differ too.")
+            logger.warning(
+                f"Note: {own} differs from the published file, so results may differ too."
+            )
         return own
 
     mirror = os.environ.get("SENTIMENT_ZOO_MIRROR")
     url = f"{mirror.rstrip('/')}/{quote(name)}" if mirror else source["url"]
     cached = Path(pooch.os_cache("sentiment-zoo"), name)
     if not cached.is_file():
-        say(f"Downloading {url}")
+        logger.info(f"Downloading {url}")
     pooch.get_logger().setLevel(logging.ERROR)
     try:
         downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)

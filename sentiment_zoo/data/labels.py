@@ -15,7 +15,6 @@ from sentiment_zoo.data.texts import is_missing
 from sentiment_zoo.errors import InputError
 
 MAX_CLASSES = 1_000
-MULTI_LABEL_THRESHOLD = 0.5
 
 # One label a row; a list of labels a row; or a row of zeros and ones.
 LabelForm = Literal["single", "lists", "indicators"]
@@ -70,10 +69,15 @@ def _only_flags(rows: list[list[Any]]) -> bool:
 
 @dataclass(frozen=True)
 class LabelSet:
-    """The classes of one task, in the order of a model's outputs."""
+    """The classes of one task, in the order of a model's outputs.
+
+    Attributes:
+        priorities: What each class's odds are multiplied by when labels are chosen, if not 1.
+    """
 
     classes: np.ndarray
     form: LabelForm = "single"
+    priorities: Sequence[float] | None = None
 
     @classmethod
     def of(cls, rows: Sequence[Sequence[Any]], form: LabelForm) -> Self:
@@ -96,6 +100,27 @@ class LabelSet:
     def names(self) -> list[str]:
         return [str(label) for label in self.classes]
 
+    @property
+    def class_priorities(self) -> np.ndarray:
+        return np.array(self.priorities or [1] * len(self.classes), np.float32)
+
+    @property
+    def thresholds(self) -> np.ndarray:
+        """With several labels a row, the probability above which each class is predicted."""
+        return 1 / (1 + self.class_priorities)
+
+    def columns_of(self, classes: Sequence[Any]) -> list[int]:
+        """Return the columns of these classes, in the model's order."""
+        columns = np.flatnonzero(self.encode([classes])[0]).tolist()
+        if len(columns) < (1 if self.multi_label else 2):
+            raise InputError(f"Choose at least two of the model's classes {self.names}.")
+        return columns
+
+    def select(self, columns: Sequence[int]) -> Self:
+        """Return only the classes in these columns."""
+        priorities = self.priorities and [self.priorities[column] for column in columns]
+        return type(self)(self.classes[list(columns)], self.form, priorities)
+
     @functools.cached_property
     def _columns(self) -> dict[Hashable, int]:
         return {label_key(label): column for column, label in enumerate(self.classes)}
@@ -116,8 +141,9 @@ class LabelSet:
     def choose(self, probabilities: np.ndarray) -> np.ndarray:
         """A boolean matrix that marks each row's predicted classes."""
         if self.multi_label:
-            return probabilities > MULTI_LABEL_THRESHOLD
-        return np.arange(len(self.classes)) == probabilities.argmax(axis=1, keepdims=True)
+            return probabilities > self.thresholds
+        best = (probabilities * self.class_priorities).argmax(axis=1, keepdims=True)
+        return np.arange(len(self.classes)) == best
 
     def matches(self, probabilities: np.ndarray, labels: Any) -> np.ndarray:
         """Whether each row's prediction is exactly its labels. One never seen is always missed."""
@@ -136,9 +162,9 @@ class LabelSet:
 
     def decode(self, probabilities: np.ndarray) -> np.ndarray:
         """Predicted labels, in the form in which the training labels came."""
-        if self.form == "single":
-            return self.classes[probabilities.argmax(axis=1)]
         chosen = self.choose(probabilities)
+        if self.form == "single":
+            return self.classes[chosen.argmax(axis=1)]
         if self.form == "indicators":
             return chosen.astype(int)
         return np.fromiter((self.classes[row].tolist() for row in chosen), object, len(chosen))

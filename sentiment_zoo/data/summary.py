@@ -5,6 +5,7 @@ from collections.abc import Hashable
 
 from sentiment_zoo.data.dataset import Dataset
 from sentiment_zoo.data.labels import LabelSet, as_label_rows, label_key
+from sentiment_zoo.data.same_text import text_key
 
 
 def describe(data: Dataset) -> str:
@@ -14,7 +15,7 @@ def describe(data: Dataset) -> str:
     sizes = (f"{name} ({counts[label_key(name)]:,})" for name in LabelSet.of(rows, form).classes)
     opinions: dict[str, set[Hashable]] = defaultdict(set)
     for text, row in zip(data.texts, rows, strict=True):
-        opinions[text.strip()].add(frozenset(map(label_key, row)))
+        opinions[text_key(text)].add(frozenset(map(label_key, row)))
     conflicts = [text for text, labels in opinions.items() if len(labels) > 1]
     example = f", such as {conflicts[0][:20]!r}" if conflicts else ""
     return (

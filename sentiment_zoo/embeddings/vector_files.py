@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sentiment_zoo.data.same_text import fold
 from sentiment_zoo.errors import InputError
-from sentiment_zoo.text.normalization import fold
 
 MAX_WIDTH = 4_096
 _MAX_TOKEN_BYTES = 4_096

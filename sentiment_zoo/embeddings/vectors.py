@@ -1,5 +1,6 @@
 """Every kind of vector for one corpus, each trained once however many models ask for it."""
 
+import logging
 import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,13 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sentiment_zoo.console import say
 from sentiment_zoo.embeddings import priors
 from sentiment_zoo.embeddings.scene import blend
 from sentiment_zoo.embeddings.vector_files import read_vectors
 from sentiment_zoo.embeddings.word2vec import Word2VecSettings, train_word2vec
 from sentiment_zoo.embeddings.word_cpos import PairCorpus, PairVectors
 from sentiment_zoo.text import Corpus
+
+logger = logging.getLogger(__name__)
 
 
 class Vectors(NamedTuple):
@@ -77,10 +79,11 @@ class WordVectors:
         words = self._corpus.words
         self._found, broken = read_vectors(path, {*words, *self._corpus.characters})
         covered = sum(word in self._found for word in words)
-        say(
+        logger.info(
             f"{path} covers {covered:,} of {len(words):,} words ({covered / len(words):.0%})."
-            + f" Broken entries skipped: {broken:,}." * bool(broken)
         )
+        if broken:
+            logger.info(f"Broken entries skipped: {broken:,}.")
 
     def _train(self, runs: set[_Run]) -> None:
         """Side by side, because each run is held to one thread to be repeatable."""

@@ -6,8 +6,8 @@ import numpy as np
 
 from sentiment_zoo.data import Dataset
 from sentiment_zoo.data.labels import LabelSet, as_label_rows
-from sentiment_zoo.evaluation.bootstrap import estimate
-from sentiment_zoo.evaluation.metrics import per_class
+from sentiment_zoo.data.metrics import per_class, summarize
+from sentiment_zoo.evaluation.bootstrap import wilson_interval
 from sentiment_zoo.evaluation.reliability import calibration_error, reliability
 
 _MISTAKES_SHOWN = 10
@@ -27,7 +27,7 @@ def assess(
     truth = widened.encode(rows) > 0
     chosen = np.pad(labels.choose(probabilities), [(0, 0), (0, len(unknown))])
     right = (truth == chosen).all(axis=1)
-    overall = estimate(truth, [chosen])
+    overall = summarize(truth, chosen, np.ones(len(truth)))
     classes = per_class(truth, chosen, np.ones(len(truth)))
     known_truth = truth[:, : len(labels.classes)]
     bins = reliability(probabilities, known_truth, labels.multi_label)
@@ -37,9 +37,9 @@ def assess(
     wrong = np.flatnonzero(~right)
     return {
         "rows": len(truth),
-        "accuracy": overall["accuracy"].value,
-        "accuracy_interval": overall["accuracy"].interval,
-        "macro_f1": overall["f1"].value,
+        "accuracy": float(overall["accuracy"]),
+        "accuracy_interval": wilson_interval(int(right.sum()), len(right)),
+        "macro_f1": float(overall["f1"]),
         "classes": {
             name: {metric: float(values[column]) for metric, values in classes._asdict().items()}
             for column, name in enumerate(widened.names)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.stats import binomtest
 
-from sentiment_zoo.evaluation.metrics import METRICS, summarize
+from sentiment_zoo.data.metrics import METRICS, summarize
 
 RESAMPLES = 2_000
 _CELLS_AT_ONCE = 2_000_000
@@ -17,6 +18,7 @@ class Estimate:
 
     by_seed: np.ndarray
     resampled: np.ndarray
+    rows: int | None = None  # for a share of rows, such as accuracy
 
     @property
     def value(self) -> float:
@@ -29,12 +31,25 @@ class Estimate:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """95%, by percentiles."""
+        """95%, by percentiles.
+
+        Resampling shows no doubt where nearly every row agrees, so a share's interval is at least
+        Wilson's.
+        """
         low, high = np.percentile(self.resampled, [2.5, 97.5])
+        if self.rows:
+            least, most = wilson_interval(round(self.value * self.rows), self.rows)
+            low, high = min(low, least), max(high, most)
         return float(low), float(high)
 
     def __sub__(self, other: "Estimate") -> "Estimate":
         return Estimate(self.by_seed - other.by_seed, self.resampled - other.resampled)
+
+
+def wilson_interval(count: int, total: int) -> tuple[float, float]:
+    """Return the 95% interval of a share. It holds for few rows, and near 0% and 100%."""
+    low, high = binomtest(count, total).proportion_ci(method="wilson")
+    return float(low), float(high)
 
 
 def estimate(
@@ -60,4 +75,9 @@ def estimate(
     over_rows = np.concatenate([by_seed(draw(len(part), rows)) for part in parts], axis=-1)
     resampled = np.einsum("smr,rs->mr", over_rows, draw(RESAMPLES, seeds) / seeds)
     observed = by_seed(np.ones(rows))
-    return {name: Estimate(observed[:, at], resampled[at]) for at, name in enumerate(METRICS)}
+    marked = truth if positive is None else truth[:, positive]
+    sizes = {name: rows if name == "accuracy" else int(marked.sum()) for name in METRICS}
+    return {
+        name: Estimate(observed[:, at], resampled[at], sizes[name])
+        for at, name in enumerate(METRICS)
+    }

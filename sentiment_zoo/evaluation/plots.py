@@ -1,5 +1,6 @@
 """Figures of one model, drawn without a display."""
 
+import logging
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -13,7 +14,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from sentiment_zoo.atomic import replacing_file
-from sentiment_zoo.console import say
+
+logger = logging.getLogger(__name__)
 
 _MAX_CLASSES_LABELLED = 20
 
@@ -65,7 +67,7 @@ def fonts_for(texts: Iterable[str]) -> Iterator[None]:
             families.append(ft2font.FT2Font(path).family_name)
             missing = still_missing
     if missing:
-        say(
+        logger.warning(
             f"No installed font has {missing[:5]}, so plots show boxes there. "
             "Install Noto Sans CJK (on Debian and Ubuntu: apt install fonts-noto-cjk)."
         )

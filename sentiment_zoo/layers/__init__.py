@@ -2,8 +2,10 @@
 
 from sentiment_zoo.layers.attention_pooling import AttentionPooling
 from sentiment_zoo.layers.bag_of_ngrams import BagOfNgrams
+from sentiment_zoo.layers.bert_encoder import BertEncoder
 from sentiment_zoo.layers.dynamic_k_max_pooling import DynamicKMaxPooling
 from sentiment_zoo.layers.extended_features import ExtendedFeatures
+from sentiment_zoo.layers.gated_conv_block import GatedConvBlock
 from sentiment_zoo.layers.hashed_bigram_embedding import HashedBigramEmbedding
 from sentiment_zoo.layers.lexicon_score import LexiconScore
 from sentiment_zoo.layers.masked_max_pooling import MaskedMaxPooling
@@ -19,8 +21,10 @@ from sentiment_zoo.layers.word_embedding_conv import WordEmbeddingConv
 __all__ = [
     "AttentionPooling",
     "BagOfNgrams",
+    "BertEncoder",
     "DynamicKMaxPooling",
     "ExtendedFeatures",
+    "GatedConvBlock",
     "HashedBigramEmbedding",
     "LexiconScore",
     "MaskedMaxPooling",

@@ -3,7 +3,15 @@ from typing import Any
 import keras
 from keras import ops
 
-from sentiment_zoo.layers.common import Shape, Tensor, masked_softmax, positive_int, serializable
+from sentiment_zoo.layers.common import (
+    Shape,
+    Tensor,
+    masked_softmax,
+    positive_int,
+    product,
+    serializable,
+    weighted_sum,
+)
 
 
 @serializable
@@ -32,8 +40,8 @@ class AttentionPooling(keras.layers.Layer):
         self.context = self.add_weight((self.units, 1), name="context")
 
     def call(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:
-        scores = ops.matmul(ops.tanh(ops.matmul(inputs, self.kernel) + self.bias), self.context)
-        return ops.sum(masked_softmax(scores, mask) * inputs, axis=1)
+        scores = product(ops.tanh(product(inputs, self.kernel) + self.bias), self.context)
+        return weighted_sum(inputs, masked_softmax(scores, mask))
 
     def compute_mask(self, inputs: Tensor, previous_mask: Tensor | None = None) -> None:
         return None

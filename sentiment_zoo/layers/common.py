@@ -4,6 +4,7 @@ from numbers import Integral
 from typing import Any
 
 import keras
+import tensorflow as tf
 from keras import ops
 
 Tensor = Any  # concrete or symbolic
@@ -24,6 +25,23 @@ def rate(name: str, value: float) -> float:
     if not 0 <= value < 1:
         raise ValueError(f"Expected `{name}` to be in [0, 1). Received: {name}={value!r}")
     return value
+
+
+def product(values: Tensor, kernel: Tensor) -> Tensor:
+    """Multiply the last axis of `values` by a small matrix.
+
+    oneDNN takes over `tf.matmul`, and prepares each new shape for longer than a small product
+    takes. It leaves this op alone.
+    """
+    rows = tf.reshape(values, [-1, kernel.shape[0]])
+    result = tf.raw_ops.BatchMatMulV3(x=rows, y=tf.cast(kernel, rows.dtype), Tout=rows.dtype)
+    result = tf.reshape(result, tf.concat([tf.shape(values)[:-1], [kernel.shape[1]]], 0))
+    return tf.ensure_shape(result, [*values.shape[:-1], kernel.shape[1]])
+
+
+def weighted_sum(values: Tensor, weights: Tensor) -> Tensor:
+    """Sum `(batch, steps, channels)` over the steps, under `(batch, steps, 1)` weights."""
+    return tf.raw_ops.BatchMatMulV3(x=weights, y=values, Tout=values.dtype, adj_x=True)[:, 0]
 
 
 def fill_padding(values: Tensor, mask: Tensor | None, filler: float) -> Tensor:

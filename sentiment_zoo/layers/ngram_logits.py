@@ -3,9 +3,17 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from sentiment_zoo.layers.common import Shape, Tensor, positive_int, rate, serializable
+from sentiment_zoo.layers.common import (
+    Shape,
+    Tensor,
+    positive_int,
+    rate,
+    serializable,
+    weighted_sum,
+)
 
 _MULTIPLIER = -1_640_531_535  # 2**32 over the golden ratio, as a signed integer
+_FEW_CLASSES = 16
 
 
 @serializable
@@ -42,10 +50,12 @@ class NgramLogits(keras.layers.Layer):
         self.bits = positive_int("bits", bits)
         self.gain = gain
         self.dropout = rate("dropout", dropout)
+        self.supports_jit = classes <= _FEW_CLASSES
         self.seeds = keras.random.SeedGenerator()
 
     def build(self, input_shape: Shape) -> None:
-        self.kernel = self.add_weight((2**self.bits, self.classes), "zeros", name="kernel")
+        shape = (2**self.bits, self.classes)
+        self.kernel = self.add_weight(shape, "zeros", autocast=False, name="kernel")
         self.bias = self.add_weight((self.classes,), "zeros", name="bias")
 
     def call(self, ids: Tensor, training: bool = False) -> Tensor:
@@ -64,8 +74,20 @@ class NgramLogits(keras.layers.Layer):
         scale = self.gain * tf.math.rsqrt(tf.maximum(tf.reduce_sum(counted, 1, keepdims=True), 1))
         if training:
             counted = keras.random.dropout(counted, self.dropout, seed=self.seeds)
-        total = tf.matmul(counted[:, None], tf.gather(self.kernel.value, buckets))[:, 0]
-        return tf.cast(total * scale, self.compute_dtype) + self.bias
+        return tf.cast(self._sum(buckets, counted) * scale, self.compute_dtype) + self.bias
+
+    def _sum(self, buckets: Tensor, counted: Tensor) -> Tensor:
+        if self.classes <= _FEW_CLASSES:
+            return weighted_sum(tf.gather(self.kernel.value, buckets), counted[..., None])
+        # A row of weights for every n-gram of a long text would take gigabytes.
+        distinct, ranks = tf.unique(tf.reshape(buckets, [-1]))
+        rows = tf.repeat(tf.range(tf.shape(buckets)[0]), tf.shape(buckets)[1])
+        counts = tf.SparseTensor(
+            tf.cast(tf.stack([rows, ranks], axis=1), tf.int64),
+            tf.reshape(counted, [-1]),
+            tf.cast([tf.shape(buckets)[0], tf.size(distinct)], tf.int64),
+        )
+        return tf.sparse.sparse_dense_matmul(counts, tf.gather(self.kernel.value, distinct))
 
     def compute_output_shape(self, input_shape: Shape) -> Shape:
         return (input_shape[0], self.classes)

@@ -36,6 +36,7 @@ class Recurrent(keras.layers.Layer):
         self.units = positive_int("units", units)
         self.bidirectional = bidirectional
         self.supports_masking = True
+        self.supports_jit = cell != "lstm"
 
         # cuDNN's ops would end up in an export, which a CPU then could not run.
         portable = {} if cell == "rnn" else {"use_cudnn": False}

@@ -1,16 +1,15 @@
 from typing import Any
 
 import keras
-from keras import ops
 
-from sentiment_zoo.layers.common import Shape, Tensor, positive_int, serializable
+from sentiment_zoo.layers.common import Shape, Tensor, positive_int, product, serializable
 
 
 @serializable
 class WordEmbeddingConv(keras.layers.Layer):
     """Filters one word wide: the first half of the separable text convolution (Eq. 9 and 10).
 
-    It sees no context, so at export it is folded into the embedding table before it.
+    It sees no context, so prediction applies it once to each distinct word.
 
     Args:
         filters: The number of filters, T.
@@ -20,7 +19,7 @@ class WordEmbeddingConv(keras.layers.Layer):
 
     Output shape: `(batch, steps, filters)`, with the input's mask.
 
-    >>> WordEmbeddingConv(8)(ops.ones((2, 5, 3))).shape
+    >>> WordEmbeddingConv(8)(keras.ops.ones((2, 5, 3))).shape
     TensorShape([2, 5, 8])
     """
 
@@ -36,7 +35,7 @@ class WordEmbeddingConv(keras.layers.Layer):
         self.bias = self.add_weight((self.filters,), "zeros", name="bias")
 
     def call(self, inputs: Tensor) -> Tensor:
-        return self.activation(ops.conv(inputs, ops.expand_dims(self.kernel, 0)) + self.bias)
+        return self.activation(product(inputs, self.kernel) + self.bias)
 
     def compute_output_shape(self, input_shape: Shape) -> Shape:
         return (*input_shape[:-1], self.filters)

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-import keras
-
 from sentiment_zoo.layers import MaskedMaxPooling, RegionConv, WordEmbeddingConv
 from sentiment_zoo.models.head import classify
 from sentiment_zoo.models.inputs import TextInputs
+from sentiment_zoo.models.network import Network
 from sentiment_zoo.models.registry import register
 
 
@@ -19,7 +18,7 @@ def separable_cnn(
     kernel_size: int = 3,
     per_channel: bool = False,
     dropout: float = 0.3,
-) -> keras.Model:
+) -> Network:
     """Kong and Zhang's model: filters over single words, then filters over regions of them."""
     words = WordEmbeddingConv(word_filters)(text.word_vectors())
     regions = RegionConv(filters, kernel_size, per_channel)(words)
@@ -33,7 +32,7 @@ def text_cnn(
     filters: int = 100,
     kernel_sizes: Sequence[int] = (3, 4, 5),
     dropout: float = 0.3,
-) -> keras.Model:
+) -> Network:
     """Kim's Text-CNN: standard convolutions of several widths, side by side."""
     words = text.word_vectors()
     pooled = [MaskedMaxPooling()(RegionConv(filters, size)(words)) for size in kernel_sizes]
@@ -43,6 +42,6 @@ def text_cnn(
 @register()
 def cnn(
     text: TextInputs, classes: int, filters: int = 256, kernel_size: int = 3, dropout: float = 0.3
-) -> keras.Model:
+) -> Network:
     """A standard convolution of one width."""
     return text_cnn(text, classes, filters, [kernel_size], dropout)

@@ -9,6 +9,7 @@ from sentiment_zoo.layers import DynamicKMaxPooling, ExtendedFeatures, MaskedMax
 from sentiment_zoo.layers.common import Tensor, positive_int
 from sentiment_zoo.models.head import classify
 from sentiment_zoo.models.inputs import TextInputs
+from sentiment_zoo.models.network import Network
 from sentiment_zoo.models.registry import register
 
 
@@ -30,7 +31,7 @@ def ddccnn(
     batch_norm: bool = True,
     pooled_scale: float = 0.2,
     dropout: float = 0.3,
-) -> keras.Model:
+) -> Network:
     """Two channels, convolved apart and joined after pooling; `depth` convolutions in each."""
     depth = positive_int("depth", depth)
 

@@ -5,8 +5,10 @@ import keras
 from sentiment_zoo.embeddings import Word2VecSettings, WordVectors
 from sentiment_zoo.layers import TokenEmbedding, WordCPOSEmbedding
 from sentiment_zoo.layers.common import Tensor
-from sentiment_zoo.text import Corpus
+from sentiment_zoo.models.network import Member, Network
+from sentiment_zoo.text import Corpus, TextPreprocessor
 from sentiment_zoo.text.preprocessor import FEATURE_SPECS
+from sentiment_zoo.text.word_pieces import PieceVocabulary
 
 _WORD2VEC = Word2VecSettings()
 
@@ -17,14 +19,11 @@ _SCALE = 2.0
 class TextInputs:
     """Hands a factory its inputs. A feature that it never asks for is never computed."""
 
-    def __init__(
-        self, corpus: Corpus, vectors: WordVectors, start: keras.Model | None = None
-    ) -> None:
-        """`start` is the model whose weights the new one is going to inherit."""
-        self._inherited = {layer.name: layer for layer in start.layers} if start else {}
+    def __init__(self, corpus: Corpus, vectors: WordVectors) -> None:
         self.corpus = corpus
         self._vectors = vectors
         self._inputs: dict[str, Tensor] = {}
+        self._pieces: PieceVocabulary | None = None
 
     def feature(self, name: str) -> Tensor:
         """`"words"`, `"characters"` or `"parts_of_speech"` as integers, or `"lexicon"`."""
@@ -32,6 +31,11 @@ class TextInputs:
             shape, dtype = FEATURE_SPECS[name]
             self._inputs[name] = keras.Input((None, *shape), dtype=dtype, name=name)
         return self._inputs[name]
+
+    def pieces(self, vocabulary: PieceVocabulary) -> Tensor:
+        """Return the ids of a pretrained model's WordPiece tokens."""
+        self._pieces = vocabulary
+        return self.feature("pieces")
 
     def word_vectors(
         self,
@@ -50,7 +54,7 @@ class TextInputs:
             cpos_bins: Use Word-CPOS vectors, with the shares rounded to this many steps.
             cpos_weight: 1 starts a pair at its own vector, and 0 at its word's.
             word_dropout: The share of words read as unknown during training.
-            name: The layer's. A model inherits weights from layers of the same name.
+            name: The layer's.
         """
         table, pairs = self._vectors.get(word2vec, scene_factor, cpos_bins)
         id_count, width = table.shape
@@ -73,14 +77,20 @@ class TextInputs:
         """Like `word_vectors`, with an entry per character."""
         layer = TokenEmbedding(self.corpus.character_id_count, word2vec.width, dropout, name=name)
         vectors = layer(self.feature("characters"))
-        # A trained model knows nearly every character, so word2vec would add next to nothing.
-        inherited = getattr(self._inherited.get(name), "width", None) == word2vec.width
-        if inherited and not self._vectors.pretrained:
-            layer.table.assign(keras.ops.zeros(layer.table.shape))
-        else:
-            layer.table.assign(self._vectors.of_characters(word2vec) * _SCALE)
+        layer.table.assign(self._vectors.of_characters(word2vec) * _SCALE)
         return vectors
 
-    def model(self, logits: Tensor) -> keras.Model:
-        """The model from the features asked for to these logits."""
-        return keras.Model(self._inputs, logits)
+    def model(self, *members: Member | Tensor) -> Network:
+        """Return the network from the features asked for to the vote of these members.
+
+        A bare tensor of logits is a member that declares no head.
+        """
+        declared = [
+            member if isinstance(member, Member) else Member(f"member_{number}", member)
+            for number, member in enumerate(members, 1)
+        ]
+        return Network.of(self._inputs, declared)
+
+    def preprocessor(self) -> TextPreprocessor:
+        """Return the tokeniser that computes the features asked for."""
+        return self.corpus.preprocessor(sorted(self._inputs), self._pieces)

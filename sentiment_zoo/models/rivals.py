@@ -1,6 +1,5 @@
 """The other networks that the papers compare with."""
 
-import keras
 from keras import layers
 
 from sentiment_zoo.layers import (
@@ -12,14 +11,15 @@ from sentiment_zoo.layers import (
     SentimentAttention,
     TokenEmbedding,
 )
-from sentiment_zoo.models.head import classify
+from sentiment_zoo.models.head import classify, linear
 from sentiment_zoo.models.inputs import TextInputs
+from sentiment_zoo.models.network import Network
 from sentiment_zoo.models.registry import register
 from sentiment_zoo.text.lexicon import POLARITY
 
 
 @register(objective="sigmoid", learning_rate=4e-3)
-def jbnn(text: TextInputs, classes: int, units: int = 100, dropout: float = 0.5) -> keras.Model:
+def jbnn(text: TextInputs, classes: int, units: int = 100, dropout: float = 0.5) -> Network:
     """He and Xia's joint binary network: a BiLSTM, attention, and one sigmoid per label."""
     states = Recurrent("lstm", units, bidirectional=True)(text.word_vectors())
     return text.model(classify([AttentionPooling(units)(states)], classes, dropout))
@@ -28,7 +28,7 @@ def jbnn(text: TextInputs, classes: int, units: int = 100, dropout: float = 0.5)
 @register()
 def sdnn(
     text: TextInputs, classes: int, units: int = 64, filters: int = 128, dropout: float = 0.3
-) -> keras.Model:
+) -> Network:
     """SDNN-style: attention from the lexicon's words, a BiGRU, a convolution and max pooling."""
     polarity = text.feature("lexicon")[..., POLARITY : POLARITY + 1]
     words = SentimentAttention()([text.word_vectors(), polarity])
@@ -39,7 +39,7 @@ def sdnn(
 @register(augment=True)
 def lscnn(
     text: TextInputs, classes: int, filters: int = 128, units: int = 64, dropout: float = 0.3
-) -> keras.Model:
+) -> Network:
     """LSCNN-style: a convolution that feeds an LSTM, trained on augmented rows."""
     phrases = RegionConv(filters)(text.word_vectors())
     states = Recurrent("lstm", units)(phrases)
@@ -50,10 +50,10 @@ def lscnn(
 @register()
 def fasttext(
     text: TextInputs, classes: int, width: int = 16, buckets: int = 200_000, dropout: float = 0.3
-) -> keras.Model:
+) -> Network:
     """fastText: the mean vector of the words and of their hashed bigrams, into a linear layer."""
     ids = text.feature("words")
     words = TokenEmbedding(text.corpus.word_id_count, width, token_dropout=dropout)(ids)
     bigrams = HashedBigramEmbedding(buckets, width, token_dropout=dropout)(ids)
     mean = layers.GlobalAveragePooling1D()(layers.Add()([words, bigrams]))
-    return text.model(layers.Dense(classes)(mean))
+    return text.model(linear(mean, classes))

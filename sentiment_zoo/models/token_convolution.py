@@ -1,22 +1,30 @@
 """An embedding and the convolution over it, as one faster layer for inference."""
 
+from collections.abc import Sequence
+
 import keras
 import tensorflow as tf
 
-from sentiment_zoo.layers import RegionConv, TokenEmbedding
-from sentiment_zoo.layers.common import Shape, Tensor, fill_padding
+from sentiment_zoo.layers import RegionConv, TokenEmbedding, WordEmbeddingConv
+from sentiment_zoo.layers.common import Shape, Tensor, fill_padding, product
 
 
 class TokenConvolution(keras.layers.Layer):
-    """Gives `convolution(embedding(ids))`.
+    """Applies an embedding, any filters over single words, and then a convolution.
 
     A convolution is a sum of one product per offset, and each product depends on one token alone.
     Tokens repeat, so the products are worked out once per distinct token, and then looked up.
     """
 
-    def __init__(self, embedding: TokenEmbedding, convolution: RegionConv) -> None:
+    def __init__(
+        self,
+        embedding: TokenEmbedding,
+        word_filters: Sequence[WordEmbeddingConv],
+        convolution: RegionConv,
+    ) -> None:
         super().__init__()
         self.embedding, self.convolution = embedding, convolution
+        self.word_filters = list(word_filters)
         self.built = True
 
     def call(self, ids: Tensor) -> Tensor:
@@ -26,12 +34,15 @@ class TokenConvolution(keras.layers.Layer):
         distinct, ranks = tf.unique(tf.reshape(padded, [-1]))
         ranks = tf.reshape(ranks, tf.shape(padded))
 
-        vectors = fill_padding(self.embedding(distinct), distinct != 0, 0)
-        products = [vectors @ kernel for kernel in tf.unstack(convolution.kernel.value)]
+        vectors = self.embedding(distinct[None])
+        for layer in self.word_filters:
+            vectors = layer(vectors)
+        vectors = fill_padding(vectors[0], distinct != 0, 0)
+        products = [product(vectors, kernel) for kernel in tf.unstack(convolution.kernel.value)]
         products[0] += convolution.bias
         terms = [
-            tf.gather(product, ranks[:, offset * convolution.dilation :][:, :steps])
-            for offset, product in enumerate(products)
+            tf.gather(one, ranks[:, offset * convolution.dilation :][:, :steps])
+            for offset, one in enumerate(products)
         ]
         return convolution.activation(tf.add_n(terms))
 

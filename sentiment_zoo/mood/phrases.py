@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 
+from sentiment_zoo.data.same_text import fold
 from sentiment_zoo.text import Corpus
-from sentiment_zoo.text.normalization import fold
 
 _MAX_TEXTS = 50_000
 _MAX_WORDS, _MAX_CHARACTERS = 3, 24

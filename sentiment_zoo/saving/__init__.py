@@ -9,14 +9,15 @@ from sentiment_zoo.saving.folder import (
     read_seen_rows,
     write_folder,
 )
-from sentiment_zoo.saving.presets import PRESETS, locate
+from sentiment_zoo.saving.presets import PRESETS_FOLDER, list_presets, locate
 
 __all__ = [
-    "PRESETS",
+    "PRESETS_FOLDER",
     "Saved",
     "check_destination",
     "export",
     "holds_model",
+    "list_presets",
     "locate",
     "read_folder",
     "read_seen_rows",

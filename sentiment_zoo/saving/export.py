@@ -1,13 +1,14 @@
 """A SavedModel that takes raw text, in TF Serving's layout."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import tensorflow as tf
 
 from sentiment_zoo.atomic import DRAFT_PREFIX, draft_folder
-from sentiment_zoo.data.labels import MULTI_LABEL_THRESHOLD, LabelSet
+from sentiment_zoo.data.labels import LabelSet
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.models.scorer import Scorer
 from sentiment_zoo.saving.warmup import write_warmup_request
@@ -28,6 +29,7 @@ _SAMPLE_TEXTS = (
 
 def export(scorer: Scorer, destination: Path) -> Path:
     """Write to `destination` if its name is a version number, else to its next version."""
+    scorer = replace(scorer, bfloat16=False)  # It may be served on any machine.
     version = destination if destination.name.isdecimal() else _next_version(destination)
     ours = (version / _CLASSES_FILE).is_file()
     if version.exists() and not ours and (version.is_file() or any(version.iterdir())):
@@ -35,7 +37,7 @@ def export(scorer: Scorer, destination: Path) -> Path:
 
     with draft_folder(version.parent) as drafts:
         draft = drafts / "new"
-        _write(scorer.folded(), draft)
+        _write(scorer, draft)
         _verify(scorer, draft)
         if version.exists():
             version.rename(drafts / "old")
@@ -69,7 +71,7 @@ def _write(scorer: Scorer, folder: Path) -> None:
 
     root = tf.Module()
     root.preprocessor = scorer.preprocessor
-    root.weights = [weight.value for weight in scorer.network.variables]
+    root.weights = [weight.value for weight in scorer.network.model.variables]
     signatures = {
         "serving_default": trace(serve),
         "classes": tf.function(list_classes, autograph=False).get_concrete_function(),
@@ -87,15 +89,15 @@ def _label_names(probabilities: tf.Tensor, labels: LabelSet) -> tf.Tensor:
     """Each row's label; several are joined by commas."""
     names = as_tensor(labels.names)
     if not labels.multi_label:
-        return tf.gather(names, tf.argmax(probabilities, axis=1))
-    chosen = tf.where(probabilities > MULTI_LABEL_THRESHOLD)
+        return tf.gather(names, tf.argmax(probabilities * labels.class_priorities, axis=1))
+    chosen = tf.where(probabilities > labels.thresholds)
     return tf.strings.unsorted_segment_join(
         tf.gather(names, chosen[:, 1]), chosen[:, 0], tf.shape(probabilities)[0], separator=","
     )
 
 
 def _verify(scorer: Scorer, folder: Path) -> None:
-    """The export, given a whole batch, must agree with the unfolded model on each text alone."""
+    """The export, given a whole batch, must agree with the model on each text alone."""
     tables = scorer.preprocessor.tables
     known = tables.words or tables.characters
     texts = [*_SAMPLE_TEXTS, *("".join(known[start:2000:7]) for start in range(7))]

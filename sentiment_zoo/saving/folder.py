@@ -28,12 +28,14 @@ from sentiment_zoo.atomic import (
 from sentiment_zoo.data.archives import check_unpacked_size
 from sentiment_zoo.data.labels import LabelSet, class_array
 from sentiment_zoo.errors import InputError
+from sentiment_zoo.models import Network
 from sentiment_zoo.models.scorer import Scorer
+from sentiment_zoo.saving.migration import migrated
 from sentiment_zoo.text import TextPreprocessor
 from sentiment_zoo.text.tables import TextTables
 
 FORMAT = "sentiment-zoo model"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_UNPACKED_BYTES = 4_000_000_000
 
 _MANIFEST = "model.json"
@@ -77,7 +79,7 @@ def write_folder(folder: Path, saved: Saved, compress: bool = False) -> None:
 
     with draft_folder(folder) as drafts:
         network, text = drafts / "network.keras", drafts / "text.npz"
-        scorer.network.save(network)
+        scorer.network.model.save(network)
         if compress:
             _deflate(network)
         _load_network(network)  # Better to hear of a Lambda or an unregistered layer now.
@@ -96,7 +98,10 @@ def write_folder(folder: Path, saved: Saved, compress: bool = False) -> None:
         "files": files,
         "classes": classes,
         "label_form": scorer.labels.form,
+        "priorities": scorer.labels.priorities,
+        "columns": scorer.columns,
         "objective": scorer.objective,
+        "parts": scorer.network.declaration(),
         "features": scorer.preprocessor.features,
         "han_only": scorer.preprocessor.han_only,
         "record": record,
@@ -113,13 +118,19 @@ def write_folder(folder: Path, saved: Saved, compress: bool = False) -> None:
 def read_folder(folder: Path) -> Saved:
     with _manifest_of(folder) as manifest:
         text, network = (_checked(folder, manifest["files"][part]) for part in ("text", "network"))
+        model = _load_network(network)
+        if manifest["format_version"] < FORMAT_VERSION:
+            manifest, model = migrated(manifest, model)
         scorer = Scorer(
             TextPreprocessor(manifest["features"], TextTables.read(text), manifest["han_only"]),
-            _load_network(network),
-            LabelSet(class_array(manifest["classes"]), manifest["label_form"]),
+            Network.from_declaration(model, manifest["parts"]),
+            LabelSet(
+                class_array(manifest["classes"]), manifest["label_form"], manifest["priorities"]
+            ),
             manifest["objective"],
+            manifest["columns"],
         )
-        if scorer.network.output.shape[-1] != len(scorer.labels.classes):
+        if len(scorer.columns or range(model.output.shape[-1])) != len(scorer.labels.classes):
             raise InputError(f"{folder} is damaged: {_MANIFEST} lists the wrong number of classes.")
         return Saved(scorer, dict(manifest["record"]), read_seen_rows(folder))
 

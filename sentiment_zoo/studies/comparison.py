@@ -8,13 +8,12 @@ import numpy as np
 
 from sentiment_zoo.classifier import load
 from sentiment_zoo.data import Dataset, Splits
+from sentiment_zoo.data.fingerprints import among
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.saving import check_destination, locate, read_seen_rows
 from sentiment_zoo.studies.protocol import Entry, Protocol
 from sentiment_zoo.studies.report import Report
 from sentiment_zoo.studies.study import Study
-from sentiment_zoo.text.fingerprints import among
-from sentiment_zoo.text.normalization import spelling
 
 TABLE3_NETWORKS = ["cnn", "rnn", "lstm", "bilstm", "text_cnn", "separable_cnn"]
 DEFAULT_MODELS = [*TABLE3_NETWORKS, "tfidf_svm", "fusion_cnn_small", "fusion_cnn"]
@@ -25,7 +24,11 @@ _MARKER = ".sentiment-zoo-comparison"
 
 
 def compare(
-    data: Dataset | Splits, folder: Path, models: Sequence[str] | None, seeds: int, max_epochs: int
+    data: Dataset | Splits,
+    folder: Path,
+    models: Sequence[str] | None,
+    seeds: int,
+    max_epochs: int | None,
 ) -> dict[str, Any]:
     """Prints and writes the tables. The winner is chosen on validation rows, never on the test."""
     entries = [Entry(name) for name in dict.fromkeys(models or DEFAULT_MODELS)]
@@ -55,7 +58,7 @@ def compare(
 def _protocol(data: Dataset | Splits, entries: Sequence[Entry]) -> Protocol:
     """A corpus keeps its own test rows, and its validation rows if it has any."""
     uses_preset = any(entry.resolved()["start_from"] for entry in entries)
-    learned = read_seen_rows(locate("general")) if uses_preset else None
+    learned = read_seen_rows(locate(None)) if uses_preset else None
     corpus = data if isinstance(data, Splits) else Splits(*_split(data, _TEST_SHARE, learned))
     train, validation = corpus.train, corpus.validation
     if validation is None:
@@ -67,7 +70,7 @@ def _protocol(data: Dataset | Splits, entries: Sequence[Entry]) -> Protocol:
 def _split(data: Dataset, share: float, learned: np.ndarray | None) -> tuple[Dataset, Dataset]:
     """No row of the preset's is held out: it would flatter the models that start from there."""
     barred = None if learned is None else among(data.texts, learned)
-    rest, held = data.split(share, seed=0, same_text=spelling, barred=barred)
+    rest, held = data.split(share, seed=0, barred=barred)
     if len(held) < _MIN_HELD_OUT:
         raise InputError(
             "There are too few rows to compare models on: that takes about 100 different texts "

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from sentiment_zoo.data.metrics import METRICS
 from sentiment_zoo.evaluation.bootstrap import Estimate
-from sentiment_zoo.evaluation.metrics import METRICS
 from sentiment_zoo.studies.results import Scores
 from sentiment_zoo.studies.study import Runs
 

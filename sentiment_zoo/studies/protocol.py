@@ -11,6 +11,7 @@ import numpy as np
 
 from sentiment_zoo.data import Dataset
 from sentiment_zoo.data.labels import LabelSet, as_label_rows
+from sentiment_zoo.data.same_text import text_key
 from sentiment_zoo.models import get_architecture
 
 
@@ -31,7 +32,7 @@ class Entry:
         return {
             "arch": arch,
             "options": architecture.resolve(self.options),
-            "learning_rate": self.learning_rate or architecture.learning_rate,
+            "learning_rate": self.learning_rate or architecture.recipe.learning_rate,
             "start_from": architecture.starting_point(self.start_from),
         }
 
@@ -65,8 +66,10 @@ class Protocol:
     @cached_property
     def unseen(self) -> np.ndarray:
         """The test rows whose text is not also a training or validation row."""
-        seen = {*self.train.texts, *(self.validation.texts if self.validation else ())}
-        return np.array([text not in seen for text in self.test.texts])
+        seen = set(
+            map(text_key, self.train.texts + (self.validation.texts if self.validation else []))
+        )
+        return np.array([text_key(text) not in seen for text in self.test.texts])
 
     def with_training_rows(self, count: int) -> Self:
         """For a trial: about this many training rows, and half as many for validation."""

@@ -13,6 +13,8 @@ _PACKAGE = Path(__file__).parents[1]
 _TRAINING_CODE = (
     "classifier.py",
     "data/labels.py",
+    "data/metrics.py",
+    "data/same_text.py",
     "data/splits.py",
     "data/texts.py",
     "studies/runs.py",

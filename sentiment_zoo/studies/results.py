@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from sentiment_zoo.data.metrics import positive_class
 from sentiment_zoo.evaluation.bootstrap import Estimate, estimate
-from sentiment_zoo.evaluation.metrics import positive_class
 from sentiment_zoo.studies.protocol import Protocol
 from sentiment_zoo.studies.runs import TEST, Run
 from sentiment_zoo.studies.study import Runs

@@ -4,18 +4,20 @@ import functools
 import gc
 import hashlib
 import json
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from sentiment_zoo.classifier import SentimentClassifier
-from sentiment_zoo.console import say
 from sentiment_zoo.saving import holds_model
 from sentiment_zoo.studies.protocol import Entry, Protocol
 from sentiment_zoo.studies.provenance import environment
 from sentiment_zoo.studies.runs import Run
 from sentiment_zoo.training import TrainingSet
+
+logger = logging.getLogger(__name__)
 
 Runs = dict[str, list[Run]]  # by entry, then by seed
 
@@ -25,7 +27,7 @@ class Study:
     protocol: Protocol
     entries: Sequence[Entry]
     seeds: int
-    max_epochs: int
+    max_epochs: int | None
     folder: Path
     keep_models: bool = False
 
@@ -39,9 +41,9 @@ class Study:
                 path = self.folder / "runs" / f"{key}.npz"
                 lacks_model = self.keep_models and not holds_model(self.model_folder(entry, seed))
                 if not lacks_model and (run := Run.read(path)):
-                    say(f"{entry.name}, seed {seed}: using the stored result")
+                    logger.info(f"{entry.name}, seed {seed}: using the stored result")
                 else:
-                    say(f"{entry.name}, seed {seed}: training")
+                    logger.info(f"{entry.name}, seed {seed}: training")
                     classifier = SentimentClassifier(**self._parameters(entry, seed)).set_params(
                         log_dir=self.folder / "logs" / f"{entry.name}-{seed}-{key[:6]}",
                         checkpoint_dir=self.model_folder(entry, seed) if self.keep_models else None,

@@ -8,13 +8,14 @@ from typing import Self
 
 import numpy as np
 
-from sentiment_zoo.text.dictionary import build_dictionary
+from sentiment_zoo.data.same_text import translation_of
+from sentiment_zoo.text.dictionary import Dictionary, build_dictionary, with_user_words
 from sentiment_zoo.text.lexicon import Lexicon, seed_lexicon
 from sentiment_zoo.text.lexicon_growth import grow
-from sentiment_zoo.text.normalization import character_folding, fold
 from sentiment_zoo.text.preprocessor import WORD_FEATURES, Features, TextPreprocessor
 from sentiment_zoo.text.tables import FIRST_ID, TextTables
 from sentiment_zoo.text.tally import Tally
+from sentiment_zoo.text.word_pieces import PieceVocabulary
 
 MAX_WORDS = 100_000
 
@@ -41,37 +42,44 @@ class Corpus:
     def __init__(self, texts: Sequence[str], options: TextOptions | None = None) -> None:
         self.texts = texts
         self._options = options or TextOptions()
-        self._inherited = TextTables(character_folding())
+        self._inherited = TextTables()
         self._tallies: dict[str, Tally] = {}
         self._features: Features = {}
 
     def extending(self, tables: TextTables) -> Self:
-        """The same texts, under vocabularies in which a trained model's entries keep their ids."""
+        """Return the same texts, read with a trained model's script table and dictionary.
+
+        Its words and characters keep their ids. The patterns are today's.
+        """
         extended = type(self)(self.texts, self._options)
-        extended._inherited, extended._tallies = tables, self._tallies
+        extended._inherited = tables
         return extended
 
-    def preprocessor(self, features: Sequence[str]) -> TextPreprocessor:
+    def preprocessor(
+        self, features: Sequence[str], pieces: PieceVocabulary | None = None
+    ) -> TextPreprocessor:
         reads_words = any(name in WORD_FEATURES for name in features)
-        user_words = tuple(map(fold, self._options.user_words))
         tables = TextTables(
-            character_folding(),
-            dictionary=build_dictionary(user_words) if reads_words else None,
+            self._inherited.folding,
+            dictionary=self._dictionary if reads_words else None,
             words=self.words if "words" in features else (),
             characters=self.characters if "characters" in features else "",
             lexicon=self.lexicon if "lexicon" in features else None,
+            pieces=pieces,
         )
         return TextPreprocessor(features, tables, self._options.han_only)
 
-    def features(self, names: Sequence[str]) -> Features:
+    def features(self, names: Sequence[str], pieces: PieceVocabulary | None = None) -> Features:
         missing = {name for name in names if name not in self._features}
         if "words" in missing:
             self._features["words"] = self._tally("tokens").ids(map(str.encode, self.words))
         if "characters" in missing:
             self._features["characters"] = self._tally("code_points").ids(map(ord, self.characters))
         if others := sorted(missing - self._features.keys()):
-            self._features |= self.preprocessor(others).encode(self.texts)
-        return {name: self._features[name] for name in names}
+            self._features |= self.preprocessor(others, pieces).encode(self.texts)
+        features = {name: self._features[name] for name in names}
+        self._features.pop("pieces", None)  # The next model may have another checkpoint's.
+        return features
 
     def rows(self, name: str) -> list[np.ndarray]:
         """One feature, as an array per text."""
@@ -103,7 +111,16 @@ class Corpus:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return grow(seed_lexicon() | self._options.lexicon, self.words, self.rows("words"))
+        given = (self._inherited.lexicon or seed_lexicon()) | self._options.lexicon
+        return grow(given, self.words, self.rows("words"))
+
+    @cached_property
+    def _dictionary(self) -> Dictionary:
+        translation = translation_of(self._inherited.folding)
+        user_words = tuple(line.translate(translation) for line in self._options.user_words)
+        if self._inherited.dictionary:
+            return with_user_words(self._inherited.dictionary, user_words)
+        return build_dictionary(user_words)
 
     def _tally(self, name: str) -> Tally:
         if name not in self._tallies:

@@ -2,8 +2,8 @@
 
 import functools
 import warnings
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -47,31 +47,45 @@ def read_user_dictionary(path: str | Path | None) -> tuple[str, ...]:
 
 @functools.lru_cache(maxsize=2)
 def build_dictionary(user_lines: tuple[str, ...] = ()) -> Dictionary:
+    """Return the installed jieba's dictionary, with a user's words."""
+    return with_user_words(_jiebas_dictionary(), user_lines)
+
+
+def with_user_words(dictionary: Dictionary, user_lines: Sequence[str]) -> Dictionary:
+    """Add words to a dictionary, which may be a saved model's."""
+    if not user_lines:
+        return dictionary
+    prefixes = spell_out(dictionary)
+    tokenizer = _import_jieba().Tokenizer()
+    tokenizer.FREQ = dict(zip(prefixes[1:], dictionary.frequencies[1:].tolist(), strict=True))
+    tokenizer.total, tokenizer.initialized = dictionary.total_frequency.item(), True
+    banned = _add_user_words(tokenizer, user_lines)
+    banned += [prefixes[node] for node in dictionary.banned_nodes]
+    parts = dict(zip(prefixes, dictionary.parts_of_speech.tolist(), strict=True))
+    parts |= _parts_of(tokenizer.user_word_tag_tab)
+    return replace(dictionary, **_trie(tokenizer.FREQ, tokenizer.total, parts, banned))
+
+
+def spell_out(dictionary: Dictionary) -> list[str]:
+    """Return the word, or the opening of words, that each node spells."""
+    prefixes = [""]
+    for parent, code in zip(dictionary.parents[1:], dictionary.codes[1:].tolist(), strict=True):
+        prefixes.append(prefixes[parent] + chr(code))
+    return prefixes
+
+
+@functools.cache
+def _jiebas_dictionary() -> Dictionary:
     jieba = _import_jieba()
     tokenizer = jieba.Tokenizer()
     # Not `initialize`, which goes through a cache file shared by every user of the machine.
-    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
-    tokenizer.initialized = True
+    frequencies, total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
     with tokenizer.get_dict_file() as file:
         fields = file.read().decode().split()
-    tags = dict(zip(fields[0::3], fields[2::3], strict=True))
-    banned = _add_user_words(tokenizer, user_lines)
-    tags |= tokenizer.user_word_tag_tab
-
-    prefixes = ["", *sorted(tokenizer.FREQ)]
-    nodes = {prefix: node for node, prefix in enumerate(prefixes)}
-    parts = np.zeros(len(prefixes), np.int8)
-    parts[[nodes[word] for word in tags]] = [
-        _PART_BY_TAG_INITIAL.get(tag[0], 0) for tag in tags.values()
-    ]
+    parts = _parts_of(dict(zip(fields[0::3], fields[2::3], strict=True)))
     hmm = jieba.finalseg
     return Dictionary(
-        parents=np.array([nodes[prefix[:-1]] for prefix in prefixes], np.int32),
-        codes=np.array([0, *(ord(prefix[-1]) for prefix in prefixes[1:])], np.int32),
-        frequencies=np.array([0, *map(tokenizer.FREQ.get, prefixes[1:])], np.float64),
-        parts_of_speech=parts,
-        banned_nodes=np.array([nodes[word] for word in banned], np.int32),
-        total_frequency=np.array(tokenizer.total, np.float64),
+        **_trie(frequencies, total, parts, banned=[]),
         hmm_starts=np.array([hmm.start_P[state] for state in HMM_STATES]),
         hmm_transitions=np.array(
             [[hmm.trans_P[a].get(b, hmm.MIN_FLOAT) for b in HMM_STATES] for a in HMM_STATES]
@@ -83,6 +97,26 @@ def build_dictionary(user_lines: tuple[str, ...] = ()) -> Dictionary:
             ]
         ),
     )
+
+
+def _parts_of(tags: Mapping[str, str]) -> dict[str, int]:
+    return {word: _PART_BY_TAG_INITIAL.get(tag[0], 0) for word, tag in tags.items()}
+
+
+def _trie(
+    frequencies: Mapping[str, float], total: float, parts: Mapping[str, int], banned: Sequence[str]
+) -> dict[str, np.ndarray]:
+    """Lay words out as `Dictionary`'s arrays. `frequencies` must hold every prefix of a word."""
+    prefixes = ["", *sorted(frequencies)]
+    nodes = {prefix: node for node, prefix in enumerate(prefixes)}
+    return {
+        "parents": np.array([nodes[prefix[:-1]] for prefix in prefixes], np.int32),
+        "codes": np.array([0, *(ord(prefix[-1]) for prefix in prefixes[1:])], np.int32),
+        "frequencies": np.array([frequencies.get(prefix, 0) for prefix in prefixes], np.float64),
+        "parts_of_speech": np.array([parts.get(prefix, 0) for prefix in prefixes], np.int8),
+        "banned_nodes": np.array([nodes[word] for word in banned], np.int32),
+        "total_frequency": np.array(total, np.float64),
+    }
 
 
 def _add_user_words(tokenizer: Any, lines: Iterable[str]) -> list[str]:

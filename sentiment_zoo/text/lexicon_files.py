@@ -1,19 +1,21 @@
 """Users' own lexicons: word lists as HowNet and NTUSD publish them, or DUTIR's table."""
 
 import functools
+import logging
 import operator
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from sentiment_zoo.console import say
 from sentiment_zoo.data.downloads import fetch_folder
 from sentiment_zoo.data.labels import label_key
+from sentiment_zoo.data.same_text import fold
 from sentiment_zoo.data.tables import open_table
 from sentiment_zoo.data.text_files import read_text_file
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.text.lexicon import Lexicon
-from sentiment_zoo.text.normalization import fold
+
+logger = logging.getLogger(__name__)
 
 LexiconSource = str | Path | Sequence[str | Path] | None
 
@@ -80,7 +82,7 @@ def _read_file(path: Path) -> Lexicon:
     count = len(lexicon.polarity) + len(lexicon.degree) + len(lexicon.negation)
     if not count:
         raise InputError(f"The lexicon {path} has no entry that can be used.")
-    say(f"Read {count:,} lexicon entries from {path}.")
+    logger.info(f"Read {count:,} lexicon entries from {path}.")
     return lexicon
 
 

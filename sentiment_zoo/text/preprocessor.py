@@ -8,6 +8,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from sentiment_zoo.data.same_text import CODE_POINTS
 from sentiment_zoo.text.chunks import as_tensor, map_graph, trace
 from sentiment_zoo.text.flat import (
     END,
@@ -20,9 +21,10 @@ from sentiment_zoo.text.flat import (
     to_strings,
 )
 from sentiment_zoo.text.lexicon import PUNCTUATION, LexiconLookup
-from sentiment_zoo.text.normalization import CODE_POINTS, Normalized, normalize
+from sentiment_zoo.text.normalization import Normalized, normalize
 from sentiment_zoo.text.segmenter import Segmenter
 from sentiment_zoo.text.tables import FIRST_ID, UNKNOWN_ID, TextTables
+from sentiment_zoo.text.word_pieces import PieceCutter
 
 Features = dict[str, tf.RaggedTensor]
 
@@ -32,6 +34,7 @@ CHARACTER_FEATURES = ("code_points", "characters")
 # The shape and type of one entry.
 FEATURE_SPECS: dict[str, tuple[tuple[int, ...], str]] = {
     **dict.fromkeys(WORD_FEATURES + CHARACTER_FEATURES, ((), "int32")),
+    "pieces": ((), "int32"),
     "tokens": ((), "string"),
     "lexicon": ((4,), "float32"),
     "offsets": ((2,), "int32"),
@@ -50,6 +53,7 @@ class TextPreprocessor(keras.layers.Layer):
             into `PARTS_OF_SPEECH`), `"lexicon"` (polarity, degree, negation, punctuation) and
             `"offsets"` (start and end in the original text, in characters).
             With an entry per character: `"code_points"` and `"characters"` (ids).
+            With an entry per WordPiece token, between `[CLS]` and `[SEP]`: `"pieces"` (ids).
         tables: What to look things up in; `Corpus.preprocessor` supplies them.
         han_only: Drop the words that have no Han character, such as punctuation and Latin
             words. A dropped punctuation mark leaves its flag on the word before it.
@@ -93,11 +97,14 @@ class TextPreprocessor(keras.layers.Layer):
             self._character_ids = tf.constant(ids)
         if tables.lexicon:
             self._lexicon = LexiconLookup(tables.lexicon)
+        if tables.pieces:
+            self._cut_pieces = PieceCutter(tables.pieces)
 
     def call(self, texts: tf.Tensor) -> Features:
         with tf.device("CPU"):
-            text = normalize(texts, self._folding)
-            return self._word_features(text) | self._character_features(text)
+            text = normalize(texts, self._folding, self.tables.patterns)
+            pieces = {"pieces": self._cut_pieces(text)} if "pieces" in self.features else {}
+            return self._word_features(text) | self._character_features(text) | pieces
 
     def _word_features(self, text: Normalized) -> Features:
         wanted = [name for name in self.features if name in WORD_FEATURES]

@@ -6,44 +6,38 @@ from typing import NamedTuple
 import numpy as np
 import tensorflow as tf
 
+from sentiment_zoo.models import Recipe
 from sentiment_zoo.text.padding import Block, lengths_of, pad_rows
 from sentiment_zoo.text.preprocessor import Features
 
 # Lengths are blurred by this much before sorting, so that batches differ from epoch to epoch.
 _LENGTH_JITTER = 0.05
-# A batch closes early rather than pad its texts to more than this many positions each.
-_POSITIONS_PER_ROW = 256
 
 
 class Examples(NamedTuple):
     features: Features
     targets: np.ndarray
     weights: np.ndarray
+    offsets: np.ndarray  # added to each row's logits: the log of how common each class is
 
 
 class Batch(NamedTuple):
     block: Block
     targets: tf.Tensor
     weights: tf.Tensor
+    offsets: tf.Tensor
 
 
-def default_batch_size(rows: int) -> int:
-    """Small sets get small batches, or they would make too few updates to learn."""
-    return int(np.clip(rows // 50, 4, 64))
-
-
-def plan_epoch(
-    examples: Examples, batch_size: int, random: np.random.Generator
-) -> list[np.ndarray]:
-    """The rows of each batch. Every row is in exactly one."""
+def plan_epoch(examples: Examples, recipe: Recipe, random: np.random.Generator) -> list[np.ndarray]:
+    """Return the rows of each batch. Every row is in exactly one."""
     lengths = lengths_of(examples.features).numpy()
     order = np.argsort(-lengths * random.lognormal(0, _LENGTH_JITTER, len(lengths)))
 
     def batches() -> Iterator[np.ndarray]:
         start = 0
         while start < len(order):
-            fitting = batch_size * _POSITIONS_PER_ROW // lengths[order[start]]
-            rows = order[start : start + np.clip(fitting, 1, batch_size)]
+            fitting = recipe.batch_size * recipe.positions_per_row // lengths[order[start]]
+            rows = order[start : start + np.clip(fitting, 1, recipe.batch_size)]
             start += len(rows)
             yield rows
 
@@ -69,6 +63,7 @@ def as_dataset(
         np.concatenate(shares).astype(np.int32), list(map(len, shares))
     )
     targets, weights = tf.constant(examples.targets), tf.constant(examples.weights)
+    offsets = tf.constant(examples.offsets)
 
     def load(rows: tf.Tensor) -> Batch:
         # Filler rows have no weight. Even a device left with no row has to take the step.
@@ -80,6 +75,7 @@ def as_dataset(
             _lengthened(block) if few_shapes else block,
             tf.gather(targets, rows),
             tf.where(slots < count, tf.gather(weights, rows), 0),
+            tf.gather(offsets, rows),
         )
 
     options = tf.data.Options()

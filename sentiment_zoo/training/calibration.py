@@ -1,46 +1,70 @@
 """Making a trained model's probabilities mean what they say, on the validation rows."""
 
-import keras
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
+import tensorflow as tf
 from scipy.optimize import minimize
 
-from sentiment_zoo.layers import Vote
-from sentiment_zoo.layers.common import Tensor
 from sentiment_zoo.models.scorer import Scorer
-from sentiment_zoo.training.batches import Examples
 
-# The shares' logarithms have normal priors: one for their mean, and a tighter one for their
-# spread. So a few validation rows move them little, and no member is silenced by chance.
-_SCALE_DEVIATION, _SPREAD_DEVIATION = 0.7, 0.3
-
-
-def members_of(model: keras.Model) -> list[Tensor]:
-    """The logits that a model's closing `Vote` sums; without one, its output alone."""
-    last = model.layers[-1]
-    return keras.tree.flatten(last.input if isinstance(last, Vote) else model.output)
+# Normal priors, so that a few rows move little and no member is silenced by chance. They are on
+# the mean of the shares' logarithms, on their spread, and on the change to each offset.
+_SCALE_DEVIATION, _SPREAD_DEVIATION, _OFFSET_DEVIATION = 1.0, 0.3, 1.0
+_LIMIT = 20
+_TINY = 1e-15
 
 
-def with_vote(model: keras.Model) -> keras.Model:
-    if isinstance(model.layers[-1], Vote):
-        return model
-    return keras.Model(model.input, Vote()([model.output]))
+class Calibration(NamedTuple):
+    """A `Vote`'s weights."""
+
+    shares: np.ndarray
+    offsets: np.ndarray
+
+    def apply(self, logits: np.ndarray) -> np.ndarray:
+        """Sum members' logits, which are shaped `(rows, classes, members)`."""
+        return logits @ self.shares + self.offsets
 
 
-def fit_shares(logits: np.ndarray, examples: Examples, scorer: Scorer) -> np.ndarray:
-    """A `Vote`'s shares, given its members' logits as `(rows, classes, members)`."""
-    members = logits.shape[-1]
+def calibrate(
+    logits: np.ndarray, targets: np.ndarray, offsets: np.ndarray, scorer: Scorer
+) -> Calibration:
+    """Fit a `Vote` to members' logits, starting from equal shares and these offsets."""
+    rows, classes, members = logits.shape
+    opinions = tf.constant(logits, tf.float64)
 
-    def objective(logs: np.ndarray) -> float:
-        loss = log_loss(logits @ np.exp(logs) / members, examples, scorer)
-        prior = (logs.mean() / _SCALE_DEVIATION) ** 2 + members * logs.var() / _SPREAD_DEVIATION**2
-        return loss + prior / 2 / len(logits)
+    def objective(parameters: tf.Tensor) -> tf.Tensor:
+        logs, changes = tf.split(parameters, [members, classes])
+        voted = tf.reduce_mean(opinions * tf.exp(logs), axis=-1) + changes + offsets.astype(float)
+        prior = (
+            (tf.reduce_mean(logs) / _SCALE_DEVIATION) ** 2
+            + members * tf.math.reduce_variance(logs) / _SPREAD_DEVIATION**2
+            + tf.reduce_sum((changes / _OFFSET_DEVIATION) ** 2)
+        )
+        return tf.reduce_mean(log_losses(voted, targets, scorer)) + prior / 2 / rows
 
-    return np.exp(minimize(objective, np.zeros(members), bounds=[(-5, 5)] * members).x) / members
+    logs, changes = np.split(minimum_of(objective, members + classes), [members])
+    return Calibration(np.exp(logs) / members, offsets + changes)
 
 
-def log_loss(logits: np.ndarray, examples: Examples, scorer: Scorer) -> float:
-    chances = np.clip(scorer.link(logits.astype(float)), 1e-15, 1 - 1e-15)
-    losses = -examples.targets * np.log(chances)
+def log_losses(logits: tf.Tensor | np.ndarray, targets: np.ndarray, scorer: Scorer) -> tf.Tensor:
+    """Return each row's cross-entropy."""
+    probabilities, targets = scorer.link(tf.cast(logits, tf.float64)), targets.astype(float)
+    losses = -tf.math.log(probabilities + _TINY) * targets
     if scorer.labels.multi_label:
-        losses -= (1 - examples.targets) * np.log1p(-chances)
-    return float(np.average(losses.sum(axis=1), weights=examples.weights))
+        losses -= tf.math.log(1 - probabilities + _TINY) * (1 - targets)
+    return tf.reduce_sum(losses, axis=1)
+
+
+def minimum_of(objective: Callable[[tf.Tensor], tf.Tensor], size: int) -> np.ndarray:
+    """Find the vector of this size that minimises a smooth function, starting from zeros."""
+
+    def value_and_slope(point: np.ndarray) -> tuple[float, np.ndarray]:
+        parameters = tf.constant(point)
+        with tf.GradientTape() as tape:
+            tape.watch(parameters)
+            value = objective(parameters)
+        return float(value), tape.gradient(value, parameters).numpy()
+
+    return minimize(value_and_slope, np.zeros(size), jac=True, bounds=[(-_LIMIT, _LIMIT)] * size).x

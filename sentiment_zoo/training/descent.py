@@ -2,69 +2,72 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import keras
 import numpy as np
 import tensorflow as tf
 
 from sentiment_zoo.errors import InputError
-from sentiment_zoo.layers import Recurrent
-from sentiment_zoo.models import Architecture
-from sentiment_zoo.training.batches import (
-    Batch,
-    Examples,
-    as_dataset,
-    default_batch_size,
-    plan_epoch,
-)
-from sentiment_zoo.training.calibration import members_of
+from sentiment_zoo.models import Recipe
+from sentiment_zoo.models.scorer import Scorer
+from sentiment_zoo.training.batches import Batch, Examples, as_dataset, plan_epoch
 from sentiment_zoo.training.devices import strategy_for
 from sentiment_zoo.training.gradients import Gradients
 from sentiment_zoo.training.optimizer import LazyAdam
 from sentiment_zoo.training.pooled_gradient import with_sparse_gradients
+from sentiment_zoo.training.schedule import LinearSchedule
 from sentiment_zoo.training.settings import TrainingSettings
 
-_MAX_GRADIENT_NORM = 5.0
-_AVERAGED_EPOCHS = 0.5  # how far back the running average reaches
+# Progress and Ctrl-C are only seen between calls of the graph.
 _CALLS_PER_EPOCH = 8
-_MAX_STEPS_PER_CALL = 64  # Progress and Ctrl-C are only seen between calls.
+_MAX_STEPS_PER_CALL = 64
+_WEIGHTS_UPDATED_PER_CALL = 400_000_000  # So a large model takes only a few steps.
+
+
+class Stretch(NamedTuple):
+    """Some steps of an epoch, just taken."""
+
+    steps: int  # done in the epoch so far
+    share: float  # of the epoch, done so far
+    loss: float  # their part of the epoch's mean loss
 
 
 class Descent:
-    """Trains a copy of a model. `averaged_weights` are what should be validated and kept.
+    """Trains a copy of a network's members.
 
     Keras's `fit` is not used, because it fails on batches that split unevenly among devices, and
     on several machines.
     """
 
     def __init__(
-        self,
-        model: keras.Model,
-        examples: Examples,
-        architecture: Architecture,
-        settings: TrainingSettings,
-        multi_label: bool,
+        self, scorer: Scorer, examples: Examples, recipe: Recipe, settings: TrainingSettings
     ) -> None:
-        if settings.jit_compile and any(map(_is_lstm, model.layers)):
-            raise InputError("XLA cannot compile the fused LSTM. Leave jit_compile off.")
+        members = scorer.network.member_model()
+        if settings.jit_compile:
+            _check_compilable(members)
+        self._examples, self._recipe, self._compiled = examples, recipe, settings.jit_compile
+        self._shuffler = np.random.default_rng(settings.seed)
+        self._epoch, self._plan = 1, plan_epoch(examples, recipe, self._shuffler)
+        self.max_epochs = recipe.max_epochs
+        self.averaged_weights: list[np.ndarray] = []
+
+        bfloat16 = settings.mixed_precision or scorer.bfloat16
+        schedule = LinearSchedule(recipe, len(self._plan) * recipe.max_epochs)
         self._strategy = strategy_for(settings.devices)
         with self._strategy.scope():
-            self._model = _copy(model, settings.mixed_precision)
-            self._optimizer = LazyAdam(settings.learning_rate or architecture.learning_rate)
+            self._model = _copy(members, bfloat16)
+            self._optimizer = (recipe.optimizer or LazyAdam)(schedule)
             self._optimizer.build(self._model.trainable_weights)
-        self._examples = examples
-        self._batch_size = settings.batch_size or default_batch_size(len(examples.targets))
-        self._compiled = settings.jit_compile
-        members = keras.Model(self._model.input, members_of(self._model))
+
         on_gpu = bool(tf.config.list_logical_devices("GPU"))
-        if not (on_gpu or settings.jit_compile or settings.mixed_precision):
-            members = with_sparse_gradients(members)
+        is_dense = on_gpu or settings.jit_compile or bfloat16
         gradients = Gradients(
-            members,
+            self._model if is_dense else with_sparse_gradients(self._model),
             self._model.trainable_weights,
-            multi_label or architecture.objective == "sigmoid",
-            self._batch_size,
+            scorer.independent_classes,
+            recipe.batch_size,
         )
         self._gradients = (
             tf.function(gradients.__call__, jit_compile=True, autograph=False)
@@ -72,31 +75,45 @@ class Descent:
             else gradients
         )
         self._take_steps = tf.function(self._steps, autograph=False)
-        self.averaged_weights: list[np.ndarray] = []
 
     @property
     def variables(self) -> list[keras.Variable]:
         """With `averaged_weights`, all that the next step depends on."""
         return [*self._model.variables, *self._optimizer.variables]
 
-    def run_epoch(self, random: np.random.Generator, advance: Callable[[float], None]) -> float:
-        """Returns the mean loss. `advance` is told each share of the epoch as it is done."""
-        plan = plan_epoch(self._examples, self._batch_size, random)
+    def weights(self) -> list[np.ndarray]:
+        """Return the weights that should be validated and kept."""
+        return self.averaged_weights or self._model.get_weights()
+
+    def run_epoch(self, epoch: int, steps_done: int = 0) -> Iterator[Stretch]:
+        """Take this epoch's remaining steps, a few at a time. Epochs count from 1."""
+        while self._epoch < epoch:
+            self._epoch += 1
+            self._plan = plan_epoch(self._examples, self._recipe, self._shuffler)
+        total, remaining = len(self._plan), self._plan[steps_done:]
+        if not remaining:
+            return
         batches = iter(
             self._strategy.distribute_datasets_from_function(
-                lambda context: as_dataset(self._examples, plan, context, self._compiled)
+                lambda context: as_dataset(self._examples, remaining, context, self._compiled)
             )
         )
-        steps_per_call = min(math.ceil(len(plan) / _CALLS_PER_EPOCH), _MAX_STEPS_PER_CALL)
-        total_loss = 0.0
-        for done in range(0, len(plan), steps_per_call):
-            steps = min(steps_per_call, len(plan) - done)
-            total_loss += float(self._take_steps(batches, tf.constant(steps)))
-            self._update_average(min(steps / len(plan) / _AVERAGED_EPOCHS, 1))
-            advance(steps / len(plan))
-        return total_loss * self._batch_size / len(self._examples.targets)
+        steps_per_call = min(
+            math.ceil(total / _CALLS_PER_EPOCH),
+            math.ceil(_WEIGHTS_UPDATED_PER_CALL / self._model.count_params()),
+            _MAX_STEPS_PER_CALL,
+        )
+        rows_share = self._recipe.batch_size / len(self._examples.targets)
+        for done in range(steps_done, total, steps_per_call):
+            steps = min(steps_per_call, total - done)
+            loss = float(self._take_steps(batches, tf.constant(steps)))
+            self._update_average(steps / total)
+            yield Stretch(done + steps, (done + steps) / total, loss * rows_share)
 
-    def _update_average(self, rate: float) -> None:
+    def _update_average(self, epochs_passed: float) -> None:
+        if not self._recipe.averaged_epochs:
+            return
+        rate = min(epochs_passed / self._recipe.averaged_epochs, 1)
         current = self._model.get_weights()
         for average, weight in zip(self.averaged_weights, current, strict=False):
             if weight.dtype.kind == "f":
@@ -114,13 +131,18 @@ class Descent:
     @tf.autograph.experimental.do_not_convert
     def _replica_step(self, batch: Batch) -> tf.Tensor:
         loss, gradients = self._gradients(batch)
-        gradients, _ = tf.clip_by_global_norm(gradients, _MAX_GRADIENT_NORM)
+        gradients, _ = tf.clip_by_global_norm(gradients, self._recipe.max_gradient_norm)
         self._optimizer.apply(gradients, self._model.trainable_weights)
         return loss
 
 
-def _is_lstm(layer: keras.Layer) -> bool:
-    return isinstance(layer, Recurrent) and layer.cell == "lstm"
+def _check_compilable(model: keras.Model) -> None:
+    for layer in model.layers:
+        if not layer.supports_jit:
+            raise InputError(
+                f"XLA cannot compile this model's {type(layer).__name__} layer. "
+                "Leave jit_compile off."
+            )
 
 
 def _copy(model: keras.Model, mixed_precision: bool) -> keras.Model:

@@ -17,6 +17,11 @@ def diagnose(data: TrainingSet, trained: Trained) -> Iterator[str]:
             "last epoch and the model's accuracy is unknown."
         )
         return
+    if trained.kept_start:
+        yield (
+            "Training did not improve on the model that it started from, so that model was kept, "
+            "with its classes matched and calibrated to your rows."
+        )
     scores, targets = trained.validation_scores, data.validation.targets
     majority = np.unique(targets, axis=0, return_counts=True)[1].max() / len(targets)
     # Finding a rare class is worth a little accuracy, so recall has to be near chance as well.

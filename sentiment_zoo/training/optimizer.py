@@ -1,4 +1,4 @@
-"""Adam, made cheap for embedding tables."""
+"""Adam, made cheap for embedding tables. Only this module uses private names of Keras."""
 
 import keras
 import tensorflow as tf

@@ -3,7 +3,9 @@
 Only each filter's best window has a gradient, so the backward pass is a sparse product.
 """
 
+import itertools
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import keras
@@ -11,24 +13,35 @@ import tensorflow as tf
 
 from sentiment_zoo.layers import MaskedMaxPooling, RegionConv
 from sentiment_zoo.layers.common import Shape, Tensor, fill_padding
-from sentiment_zoo.models.folding import exclusive_pairs, merge_layers
+from sentiment_zoo.models.rewiring import Step, rewire
 from sentiment_zoo.text.flat import positions_of
 
 
 def with_sparse_gradients(model: keras.Model) -> keras.Model:
-    """The same model, with the same weights. XLA cannot compile it."""
-    pairs = [
-        (first, second, _PooledConv(first, second))
-        for first, second in exclusive_pairs(model)
-        if type(first) is RegionConv and type(second) is MaskedMaxPooling and not first.per_channel
-        if first.activation in (keras.activations.relu, keras.activations.linear)
-    ]
-    return merge_layers(model, pairs)
+    """Return the same model, with the same weights. XLA cannot compile it."""
+    # TensorFlow sums gradients in the order of their names, and Keras's count earlier models.
+    names = (f"pooled_{number}" for number in itertools.count())
+
+    def merged(chain: Sequence[Step]) -> Tensor | None:
+        if len(chain) < 2:
+            return None
+        pooling, convolution = chain[:2]
+        is_pooled = type(pooling.layer) is MaskedMaxPooling and pooling.is_sole_reader
+        if not (is_pooled and _is_plain_convolution(convolution.layer)):
+            return None
+        return _PooledConv(convolution.layer, pooling.layer, next(names))(convolution.input)
+
+    return rewire(model, merged)
+
+
+def _is_plain_convolution(layer: keras.Operation) -> bool:
+    keeps_order = (keras.activations.relu, keras.activations.linear)
+    return type(layer) is RegionConv and not layer.per_channel and layer.activation in keeps_order
 
 
 class _PooledConv(keras.layers.Layer):
-    def __init__(self, convolution: RegionConv, pooling: MaskedMaxPooling) -> None:
-        super().__init__(name=convolution.name)
+    def __init__(self, convolution: RegionConv, pooling: MaskedMaxPooling, name: str) -> None:
+        super().__init__(name=name)
         self._convolution, self._pooling = convolution, pooling
         self.built = True
 

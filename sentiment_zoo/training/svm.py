@@ -1,4 +1,4 @@
-"""Fitting a model's last dense layer as a linear SVM on the features before it."""
+"""Fitting a model's head as a linear SVM on its encoder's features."""
 
 import warnings
 
@@ -6,41 +6,45 @@ import keras
 import numpy as np
 import tensorflow as tf
 from scipy import sparse
-from scipy.optimize import minimize_scalar
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
+from sentiment_zoo.errors import InputError
 from sentiment_zoo.models.scorer import Scorer
 from sentiment_zoo.text.padding import longest_first, padded_blocks
 from sentiment_zoo.text.preprocessor import Features
 from sentiment_zoo.training.batches import Examples
-from sentiment_zoo.training.calibration import log_loss
+from sentiment_zoo.training.calibration import calibrate, log_losses
+from sentiment_zoo.training.class_balance import balancing_weights
+from sentiment_zoo.training.validation import Validator
 
 _COSTS = (0.1, 0.3, 1.0, 3.0, 10.0)
 _COST_WITHOUT_VALIDATION = 1.0
 
 
-def fit_svm(scorer: Scorer, train: Examples, validation: Examples | None, seed: int) -> None:
-    """Choose the cost C, then the scale that turns margins into logits, on the validation rows."""
-    head = scorer.network.layers[-1]
-    encoder = keras.Model(scorer.network.input, head.input)
-    train = train._replace(targets=scorer.labels.choose(train.targets))  # A teacher's are soft.
+def fit_svm(scorer: Scorer, train: Examples, validator: Validator | None, seed: int) -> None:
+    """Fit the head, with the cost C that gives the best calibrated loss on the validation rows."""
+    member, *others = scorer.network.members
+    if others or not isinstance(member.head, keras.layers.Dense):
+        raise InputError("An SVM needs one member with a dense head: use Member.of in its factory.")
+    encoder = member.encoder()
+    hard_targets = scorer.labels.choose(train.targets)  # A teacher's are soft.
+    train = train._replace(targets=hard_targets, weights=balancing_weights(hard_targets))
     matrix = _feature_matrix(encoder, train.features)
-    if validation is None:
-        head.set_weights(_one_against_rest(matrix, train, _COST_WITHOUT_VALIDATION, seed))
+    if validator is None:
+        member.head.set_weights(_one_against_rest(matrix, train, _COST_WITHOUT_VALIDATION, seed))
         return
 
-    held_matrix = _feature_matrix(encoder, validation.features)
+    held_matrix, truth = _feature_matrix(encoder, validator.features), validator.targets
 
-    def calibrated(cost: float) -> tuple[float, list[np.ndarray]]:
-        kernel, bias = _one_against_rest(matrix, train, cost, seed)
-        margins = held_matrix @ kernel + bias
-        best = minimize_scalar(
-            lambda scale: log_loss(scale * margins, validation, scorer), bounds=(0.1, 10)
-        )
-        return best.fun, [best.x * kernel, best.x * bias]
+    def validation_loss(weights: list[np.ndarray]) -> float:
+        kernel, bias = weights
+        margins = (held_matrix @ kernel + bias)[..., None]
+        calibration = calibrate(margins, truth, np.zeros_like(bias), scorer)
+        return float(np.mean(log_losses(calibration.apply(margins), truth, scorer)))
 
-    head.set_weights(min(map(calibrated, _COSTS), key=lambda result: result[0])[1])
+    fits = (_one_against_rest(matrix, train, cost, seed) for cost in _COSTS)
+    member.head.set_weights(min(fits, key=validation_loss))
 
 
 def _feature_matrix(encoder: keras.Model, features: Features) -> sparse.csr_matrix:

@@ -3,32 +3,39 @@
 import random
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-import tensorflow as tf
 
-from sentiment_zoo.embeddings import Word2VecSettings
-from sentiment_zoo.models import Architecture, TextInputs
+from sentiment_zoo.models import Architecture, Recipe, TextInputs
+from sentiment_zoo.models.precision import gains_from_bfloat16
 from sentiment_zoo.models.scorer import Scorer
-from sentiment_zoo.text import TextPreprocessor
-from sentiment_zoo.training.augmentation import Augmenter
 from sentiment_zoo.training.batches import Examples
 from sentiment_zoo.training.checkpoint import Checkpoint
+from sentiment_zoo.training.class_balance import favouring_rare_classes, log_frequencies
 from sentiment_zoo.training.descent import Descent
+from sentiment_zoo.training.devices import chiefs_value
 from sentiment_zoo.training.early_stopping import descend
+from sentiment_zoo.training.examples import training_examples, with_rows
 from sentiment_zoo.training.monitor import Monitor
 from sentiment_zoo.training.settings import TrainingSettings
 from sentiment_zoo.training.svm import fit_svm
 from sentiment_zoo.training.training_set import TrainingSet
 from sentiment_zoo.training.transfer import transfer
-from sentiment_zoo.training.validation import Validator
+from sentiment_zoo.training.validation import Validator, validation_scores
+
+History = list[dict[str, float]]  # a row per epoch
 
 
 class Trained(NamedTuple):
     scorer: Scorer
-    history: list[dict[str, float]]  # a row per epoch
-    validation_scores: dict[str, float]  # of the finished model; empty with no validation rows
+    history: History
+    # These two are of the finished model, before any refit with the validation rows.
+    validation_scores: dict[str, float]
+    validation_probabilities: np.ndarray | None
+    kept_start: bool  # whether training was undone, for doing worse than the starting model
+    refitted: bool
     word2vec_seconds: float
 
 
@@ -39,59 +46,121 @@ def train(
     settings: TrainingSettings,
     load_start: Callable[[], Scorer] | None = None,
 ) -> Trained:
-    """`load_start` gives the trained model to start from."""
-    monitor = Monitor(architecture.factory.__name__, settings.verbose, settings.log_dir)
+    """Train a new model. `load_start` gives the trained model to start from."""
     with _seeded(settings.seed):
         start = load_start() if load_start else None
         data = data.extending(start.preprocessor.tables) if start else data
-        word2vec_before = data.vectors.seconds
-        scorer, examples = build(architecture, options, data, start)
-        model, validator = scorer.network, Validator(scorer, data)
-
-        history = []
-        if architecture.objective == "svm":
-            fit_svm(validator.scorer, examples, validator.examples, settings.seed)
-        else:
-            descent = Descent(model, examples, architecture, settings, data.labels.multi_label)
-            start_weights = start.network.get_weights() if start else []
-            course = [architecture.factory.__name__, architecture.resolve(options), settings.course]
-            inputs = [course, examples, validator.examples, data.vectors.pretrained, start_weights]
-            checkpoint = Checkpoint(settings.checkpoint_dir, inputs)
-            history = descend(model, descent, validator.scores, checkpoint, monitor, settings)
-            validator.calibrate()
-    seconds = data.vectors.seconds - word2vec_before
-    return Trained(validator.scorer, history, validator.scores(), seconds)
+        seconds_before = data.vectors.seconds
+        scorer = build(architecture, options, data, start)
+        if settings.mixed_precision is not False:
+            scorer = replace(scorer, bfloat16=gains_from_bfloat16(scorer.network.model))
+        course = _Course(architecture, options, scorer, data, settings)
+        trained = course.run(has_start=start is not None)
+    return trained._replace(word2vec_seconds=data.vectors.seconds - seconds_before)
 
 
 def build(
     architecture: Architecture,
     options: Mapping[str, Any] | None,
     data: TrainingSet,
-    start: Scorer | None,
-) -> tuple[Scorer, Examples]:
-    """An untrained classifier, and what it is to learn from."""
-    text = TextInputs(data.corpus, data.vectors, start.network if start else None)
-    model = architecture.build(text, len(data.labels.classes), options)
+    start: Scorer | None = None,
+) -> Scorer:
+    """Return a classifier that knows how common the classes are, and what `start` knows."""
+    text = TextInputs(data.corpus, data.vectors)
+    network = architecture.build(text, len(data.labels.classes), options)
+    scorer = Scorer(text.preprocessor(), network, data.labels, architecture.recipe.objective)
+    if scorer.objective != "svm":
+        network.vote.offsets.assign(log_frequencies(data.targets, scorer.independent_classes))
     if start:
-        transfer(start, model, data.train, own_share=0.5 if data.vectors.pretrained else 0)
-    preprocessor = data.corpus.preprocessor(sorted(model.input))
-    examples = _training_examples(data, preprocessor, architecture.augment)
-    return Scorer(preprocessor, model, data.labels, architecture.objective), examples
+        transfer(start, scorer, data.train, own_share=0.5 if data.vectors.pretrained else 0)
+    return scorer
 
 
-def _training_examples(
-    data: TrainingSet, preprocessor: TextPreprocessor, augment: bool
-) -> Examples:
-    targets = data.targets
-    features = data.corpus.features(preprocessor.features)
-    if len(targets) < len(data.corpus.texts):
-        features = {name: feature[: len(targets)] for name, feature in features.items()}
-    if augment:
-        augmenter = Augmenter(data.corpus, data.vectors.get(Word2VecSettings()).table, data.seed)
-        added = preprocessor.encode(augmenter.copies()[: len(targets)])
-        features = {name: tf.concat([features[name], added[name]], 0) for name in features}
-        targets = np.concatenate([targets, targets])
-    return Examples(features, targets, data.row_weights(targets))
+class _Course:
+    """One model's way from its first weights to its last."""
+
+    def __init__(
+        self,
+        architecture: Architecture,
+        options: Mapping[str, Any] | None,
+        scorer: Scorer,
+        data: TrainingSet,
+        settings: TrainingSettings,
+    ) -> None:
+        self._scorer, self._data, self._settings = scorer, data, settings
+        self._identity = architecture.name, architecture.resolve(options)
+        self._recipe = settings.applied_to(architecture.recipe, len(data.targets))
+        self._monitor = Monitor(architecture.name, settings.verbose, settings.log_dir)
+        self._examples = training_examples(data, scorer, self._recipe.augment)
+        self._members = scorer.network.member_model()
+
+    def run(self, has_start: bool) -> Trained:
+        data, scorer = self._data, self._scorer
+        if data.validation is None:
+            return Trained(scorer, self._fit(None), {}, None, False, False, 0.0)
+
+        validator = Validator(scorer, data.validation)
+        untrained = validator.calibrated() if has_start else None
+        first_weights = self._members.get_weights() if has_start or self._recipe.refit else []
+        history = self._fit(validator)
+        calibration, probabilities = validator.calibrated()
+
+        kept_start = False
+        if untrained is not None:
+            kept_start = self._error(untrained[1]) < self._error(probabilities)
+            if kept_start:
+                calibration, probabilities = untrained
+                self._members.set_weights(first_weights)
+        refitted = self._recipe.refit and data.may_learn_validation and not kept_start
+        if refitted:
+            self._members.set_weights(first_weights)
+            self._refit(epochs=1 + int(chiefs_value(np.argmin([one["brier"] for one in history]))))
+        scorer.network.vote.set_weights(calibration)
+
+        truth = data.validation.targets
+        labels = favouring_rare_classes(data.labels, data.train.targets, probabilities, truth)
+        scores = validation_scores(probabilities, truth, labels)
+        scorer = replace(scorer, labels=labels)
+        return Trained(scorer, history, scores, probabilities, kept_start, refitted, 0.0)
+
+    def _error(self, probabilities: np.ndarray) -> float:
+        assert self._data.validation is not None
+        scores = validation_scores(probabilities, self._data.validation.targets, self._data.labels)
+        return chiefs_value(scores["brier"])
+
+    def _fit(self, validator: Validator | None) -> History:
+        recipe, settings = self._recipe, self._settings
+        if recipe.objective == "svm":
+            fit_svm(self._scorer, self._examples, validator, settings.seed)
+            return []
+        # A finished run can be taken further, unless the learning rate was planned for its length.
+        course = replace(
+            recipe, optimizer=None, max_epochs=recipe.max_epochs if recipe.decay else 0
+        )
+        validation = validator and (validator.features, validator.targets)
+        inputs = [self._identity, course, settings.seed, settings.mixed_precision, validation]
+        checkpoint = Checkpoint(settings.checkpoint_dir, [inputs, self._examples], self._members)
+        return self._descend(self._examples, recipe, validator, checkpoint, self._monitor)
+
+    def _refit(self, epochs: int) -> None:
+        assert self._data.validation is not None
+        examples = with_rows(self._examples, self._data.validation, self._scorer)
+        monitor = Monitor(f"{self._identity[0]}, with the held-out rows,", self._settings.verbose)
+        recipe = replace(self._recipe, max_epochs=epochs)
+        self._descend(examples, recipe, None, Checkpoint(None, [], self._members), monitor)
+
+    def _descend(
+        self,
+        examples: Examples,
+        recipe: Recipe,
+        validator: Validator | None,
+        checkpoint: Checkpoint,
+        monitor: Monitor,
+    ) -> History:
+        descent = Descent(self._scorer, examples, recipe, self._settings)
+        validate = validator.scores if validator else dict
+        patience = self._settings.patience
+        return descend(self._members, descent, validate, checkpoint, monitor, patience)
 
 
 @contextmanager

@@ -7,23 +7,19 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from sentiment_zoo.data.fingerprints import among
 from sentiment_zoo.data.labels import LabelSet, as_label_rows
+from sentiment_zoo.data.same_text import text_key
 from sentiment_zoo.data.splits import hold_out
 from sentiment_zoo.data.texts import as_texts
 from sentiment_zoo.embeddings import WordVectors
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.text import Corpus, TextOptions
-from sentiment_zoo.text.fingerprints import among
-from sentiment_zoo.text.normalization import spelling
 from sentiment_zoo.text.tables import TextTables
 from sentiment_zoo.training.distillation import Teacher, soft_labels
 
 # Fewer would stop training by chance, so then every row is trained on instead.
 MIN_VALIDATION_ROWS = 10
-
-# A class rarer than this share of the largest is weighted up to it. Full balance would cost
-# accuracy on the mild imbalance that most real data has.
-_MIN_CLASS_SHARE = 1 / 3
 
 
 class Rows(NamedTuple):
@@ -44,8 +40,11 @@ class TrainingSet:
     corpus: Corpus  # the training rows; then those that a teacher labelled; then unlabelled ones
     targets: np.ndarray  # of the first two kinds
     vectors: WordVectors
-    skipped_rows: int
-    seed: int
+    skipped_rows: int = 0
+    seed: int = 0
+    may_learn_validation: bool = False  # True if those rows were held out here, and not given
+    weights: np.ndarray | None = None  # of each row of `targets`, if not 1
+    offsets: np.ndarray | None = None  # for rows from sources whose classes differ in frequency
 
     @classmethod
     def prepare(
@@ -73,7 +72,7 @@ class TrainingSet:
             raise InputError(f"validation_fraction must be from 0 to under 1, not {validation!r}.")
         else:
             barred = None if learned is None else among(train.texts, learned)
-            groups = list(map(spelling, train.texts))
+            groups = list(map(text_key, train.texts))
             held = hold_out(train.targets, validation, seed, groups, barred)
             if held.sum() < MIN_VALIDATION_ROWS:
                 held = hold_out(train.targets, validation, seed, groups)
@@ -90,7 +89,10 @@ class TrainingSet:
             others, targets = _distil(taught, others, train, held_out)
         corpus = Corpus(train.texts + others, text_options)
         vectors = WordVectors(corpus, seed, word_vectors)
-        return cls(label_set, train, held_out, corpus, targets, vectors, skipped, seed)
+        is_own_split = not isinstance(validation, tuple)
+        return cls(
+            label_set, train, held_out, corpus, targets, vectors, skipped, seed, is_own_split
+        )
 
     def extending(self, tables: TextTables) -> Self:
         """The same rows, under vocabularies that extend a trained model's."""
@@ -98,20 +100,13 @@ class TrainingSet:
         vectors = WordVectors(corpus, self.seed, self.vectors.pretrained)
         return replace(self, corpus=corpus, vectors=vectors)
 
-    def row_weights(self, targets: np.ndarray) -> np.ndarray:
-        """How much each row counts, so that a rare class is learned and not ignored."""
-        counts = np.maximum(self.train.targets.sum(axis=0), 1)
-        class_weights = np.maximum(_MIN_CLASS_SHARE * counts.max() / counts, 1)
-        weights = np.maximum((targets * class_weights).max(axis=1), 1)
-        return (weights / weights.mean()).astype(np.float32)
-
 
 def _new_texts(texts: Sequence[str], train: Rows, validation: Rows | None) -> list[str]:
     """Users pass all that they have, so the validation rows are taken out, and repeats too."""
     if not texts:
         return []
-    known = {"", *map(spelling, train.texts + (validation.texts if validation else []))}
-    distinct = {spelling(text): text for text in texts}
+    known = {"", *map(text_key, train.texts + (validation.texts if validation else []))}
+    distinct = {text_key(text): text for text in texts}
     return [text for key, text in distinct.items() if key not in known]
 
 

@@ -1,57 +1,134 @@
-"""Starting a new model from a trained one's weights."""
+"""Starting a new model from a trained one: its encoders, under heads for the new classes."""
+
+import logging
+import warnings
 
 import keras
 import numpy as np
+import tensorflow as tf
 
 from sentiment_zoo.embeddings.priors import fill_in
-from sentiment_zoo.errors import InputError
-from sentiment_zoo.layers import TokenEmbedding, Vote
+from sentiment_zoo.errors import InputError, TrainingWarning
+from sentiment_zoo.layers import TokenEmbedding
+from sentiment_zoo.models import Member
 from sentiment_zoo.models.scorer import Scorer
-from sentiment_zoo.training.calibration import members_of
+from sentiment_zoo.text.padding import map_blocks
+from sentiment_zoo.training.calibration import log_losses, minimum_of
+from sentiment_zoo.training.class_balance import balancing_weights
 from sentiment_zoo.training.training_set import Rows
 
-# A start that is sure of itself learns little from the new rows.
-_INHERITED_CONFIDENCE = 0.5
+logger = logging.getLogger(__name__)
+
 _ROWS_TO_MATCH_CLASSES = 1_000
+_CLASS_MAP_DEVIATION = 0.5
 
 
-def transfer(start: Scorer, model: keras.Model, rows: Rows, own_share: float) -> None:
-    """Copy into each layer the weights of its namesake in `start`, if they fit.
+def transfer(start: Scorer, new: Scorer, rows: Rows, own_share: float) -> None:
+    """Give each member of `new` the encoder of its namesake in `start`, and a head to match.
 
-    `model`'s vocabularies must extend `start`'s. `own_share` is how much of its own vector a
-    token keeps if `start` knows it too.
+    Args:
+        start: The trained model.
+        new: An untrained one, whose vocabularies extend `start`'s.
+        rows: The training rows, which show how the old classes relate to the new.
+        own_share: How much of its own vector a token keeps if `start` knows it too.
+
+    Raises:
+        InputError: If no member has a namesake.
     """
-    trained = {(layer.name, type(layer)): layer for layer in start.network.layers}
-    sources = {
-        layer: trained[layer.name, type(layer)]
-        for layer in model.layers
-        if (layer.name, type(layer)) in trained and layer.weights and not isinstance(layer, Vote)
+    sources = {member.name: member for member in start.network.members if member.head}
+    namesakes = [member for member in new.network.members if member.head and member.name in sources]
+    mismatches = {
+        member.name: mismatch
+        for member in namesakes
+        if (mismatch := _mismatch(sources[member.name], member))
     }
-    if not any(isinstance(layer, TokenEmbedding) for layer in sources):
+    if start.preprocessor.tables.pieces != new.preprocessor.tables.pieces:
+        mismatches = dict.fromkeys(sources, "its checkpoint has another vocabulary")
+    heirs = [member for member in namesakes if member.name not in mismatches]
+    _report([member.name for member in new.network.members], list(sources), mismatches)
+
+    class_map = _class_map(start, new, rows)
+    for member in new.network.members:
+        if member in heirs:
+            _inherit(sources[member.name], member, class_map, own_share)
+        elif member.head:
+            # Silent until trained, so that the untrained model says what `start` says.
+            member.head.set_weights(list(map(np.zeros_like, member.head.get_weights())))
+
+
+def _report(wanted: list[str], offered: list[str], mismatches: dict[str, str]) -> None:
+    if set(wanted).isdisjoint(offered):
         raise InputError(
-            "The model in start_from shares no layers with this architecture. "
-            "Only the fusion models start from one another."
+            f"The model in start_from shares no encoder with this architecture. It has {offered}, "
+            f"and this has {wanted}. Use its own architecture."
         )
-    heads = {logits._keras_history.operation for logits in members_of(model)}
-    class_map = _class_map(start, rows)
-    # As far as the old classes do not explain a new one, it keeps its random start.
-    novelty = np.clip(1 - np.abs(class_map).sum(axis=0), 0, 1)
-
-    for layer, source in sources.items():
-        old, new = source.get_weights(), layer.get_weights()
-        if isinstance(layer, TokenEmbedding) and layer.width == source.width:
-            known = np.pad(old[0], [(0, layer.id_count - source.id_count), (0, 0)])
-            layer.set_weights([fill_in(known, new[0], own_share)])
-        elif layer in heads and len(old[0]) == len(new[0]):
-            mapped = (_INHERITED_CONFIDENCE * weight @ class_map for weight in old)
-            layer.set_weights([a + novelty * b for a, b in zip(mapped, new, strict=True)])
-        elif list(map(np.shape, old)) == list(map(np.shape, new)):
-            layer.set_weights(old)
+    for name, mismatch in mismatches.items():
+        message = (
+            f"The starting model's encoder {name!r} does not fit: {mismatch}. It starts afresh."
+        )
+        warnings.warn(message, TrainingWarning, stacklevel=2)
+    if fresh := [name for name in wanted if name not in offered]:
+        logger.info("The starting model lacks %s, which start afresh.", ", ".join(fresh))
+    if unused := [name for name in offered if name not in wanted]:
+        logger.info("This architecture has no use for the starting model's %s.", ", ".join(unused))
 
 
-def _class_map(start: Scorer, rows: Rows) -> np.ndarray:
-    """From the old logits to the new ones, learned from the rows, so names do not matter."""
-    old = start.probabilities(rows.texts[:_ROWS_TO_MATCH_CLASSES])
-    new = rows.targets[:_ROWS_TO_MATCH_CLASSES]
-    old, new = old - old.mean(axis=0), new - new.mean(axis=0)
-    return np.linalg.solve(old.T @ old + np.eye(old.shape[1]), old.T @ new)
+def _layers_with_weights(member: Member) -> list[keras.Layer]:
+    return [layer for layer in member.encoder().layers if layer.weights]
+
+
+def _mismatch(source: Member, member: Member) -> str | None:
+    """Name the first difference between two members, other than vocabularies and classes."""
+
+    def outline(one: Member) -> list[str]:
+        parts = []
+        for layer in [*_layers_with_weights(one), one.head]:
+            shapes = sorted(tuple(weight.shape) for weight in layer.weights)
+            if layer is one.head:
+                shapes = [shape[:-1] for shape in shapes if shape[:-1]]
+            elif type(layer) is TokenEmbedding:
+                shapes = [(layer.width,)]
+            parts.append(
+                f"{type(layer).__name__} of {' and '.join(map(str, dict.fromkeys(shapes)))}"
+            )
+        return parts
+
+    old, new = outline(source), outline(member)
+    if len(old) != len(new):
+        return f"it has {len(old)} layers of weights, and not {len(new)}"
+    return next(
+        (f"it has a {a}, and not a {b}" for a, b in zip(old, new, strict=True) if a != b), None
+    )
+
+
+def _inherit(source: Member, member: Member, class_map: np.ndarray, own_share: float) -> None:
+    for old, new in zip(_layers_with_weights(source), _layers_with_weights(member), strict=True):
+        if type(new) is TokenEmbedding:
+            known = np.pad(old.table.numpy(), [(0, new.id_count - old.id_count), (0, 0)])
+            new.table.assign(fill_in(known, new.table.numpy(), own_share))
+        else:
+            new.set_weights(old.get_weights())
+    if source.head and member.head:
+        member.head.set_weights([weight @ class_map for weight in source.head.get_weights()])
+
+
+def _class_map(start: Scorer, new: Scorer, rows: Rows) -> np.ndarray:
+    """Learn the matrix from the old members' logits to the new, so that names do not matter."""
+    per_class = max(_ROWS_TO_MATCH_CLASSES // rows.targets.shape[1], 2)
+    rows = rows.where(((rows.targets.cumsum(axis=0) <= per_class) * rows.targets).any(axis=1))
+    members = start.network.member_model()
+    voted = keras.Model(members.input, keras.ops.mean(keras.ops.stack(members.outputs), axis=0))
+    old_classes, new_classes = voted.output.shape[-1], rows.targets.shape[1]
+    old = map_blocks(voted, start.preprocessor.encode(rows.texts), [old_classes]).numpy()
+    # Adding one number to every logit changes no probability, so the map must ignore that too.
+    centring = np.eye(old_classes) - (0 if start.labels.multi_label else 1 / old_classes)
+    evidence = tf.constant(old @ centring)
+    weights = balancing_weights(rows.targets, least_share=1).astype(float)
+
+    def objective(parameters: tf.Tensor) -> tf.Tensor:
+        logits = evidence @ tf.reshape(parameters, [old_classes, new_classes])
+        prior = tf.reduce_sum((parameters / _CLASS_MAP_DEVIATION) ** 2) / 2
+        return (tf.reduce_sum(log_losses(logits, rows.targets, new) * weights) + prior) / len(old)
+
+    found = minimum_of(objective, old_classes * new_classes)
+    return centring @ found.reshape(old_classes, new_classes)

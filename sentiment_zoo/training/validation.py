@@ -1,75 +1,66 @@
 """Scoring a model in training on the validation rows."""
 
-from dataclasses import replace
+from functools import cached_property
 
 import keras
 import numpy as np
 import tensorflow as tf
-from sklearn.metrics import precision_recall_fscore_support
 
 from sentiment_zoo.data.labels import LabelSet
+from sentiment_zoo.data.metrics import summarize
+from sentiment_zoo.models.folding import for_inference
 from sentiment_zoo.models.scorer import Scorer
 from sentiment_zoo.text.chunks import Graph
 from sentiment_zoo.text.padding import map_blocks
-from sentiment_zoo.training.batches import Examples
-from sentiment_zoo.training.calibration import fit_shares, members_of, with_vote
-from sentiment_zoo.training.training_set import TrainingSet
+from sentiment_zoo.training.calibration import Calibration, calibrate
+from sentiment_zoo.training.class_balance import balancing_weights
+from sentiment_zoo.training.training_set import Rows
 
 
 class Validator:
-    """Scores a network's current weights. With no validation rows, it does nothing."""
+    """Scores a network's current weights."""
 
-    def __init__(self, scorer: Scorer, data: TrainingSet) -> None:
-        self.scorer = scorer
-        self.examples = data.validation and Examples(
-            scorer.preprocessor.encode(data.validation.texts),
-            data.validation.targets,
-            data.row_weights(data.validation.targets),
-        )
-        members = members_of(scorer.network)
-        self._members = keras.Model(scorer.network.input, keras.ops.stack(members, axis=-1))
-        self._shares = np.full(len(members), 1 / len(members), np.float32)
-        self._graph: Graph | None = None
+    def __init__(self, scorer: Scorer, rows: Rows) -> None:
+        self._scorer = scorer
+        self.features = scorer.preprocessor.encode(rows.texts)
+        self.targets = rows.targets
+        self._uncalibrated = Calibration(*scorer.network.vote.get_weights())
 
     def scores(self) -> dict[str, float]:
-        if self.examples is None:
-            return {}
-        probabilities = self.scorer.link(self._member_logits(self.examples) @ self._shares)
-        return validation_scores(probabilities.numpy(), self.examples, self.scorer.labels)
+        """Score the network as it stands, before calibration."""
+        probabilities = self._scorer.link(self._uncalibrated.apply(self._graph().numpy()))
+        return validation_scores(probabilities.numpy(), self.targets, self._scorer.labels)
 
-    def calibrate(self) -> None:
-        """Replace `scorer` with one that ends in a fitted `Vote`."""
-        if self.examples is None:
-            return
-        self._shares = fit_shares(self._member_logits(self.examples), self.examples, self.scorer)
-        self.scorer = replace(self.scorer, network=with_vote(self.scorer.network))
-        self.scorer.network.layers[-1].shares.assign(self._shares)
+    def calibrated(self) -> tuple[Calibration, np.ndarray]:
+        """Return the best weights for the network's `Vote`, and the probabilities they give."""
+        logits = self._graph().numpy()
+        calibration = calibrate(logits, self.targets, self._uncalibrated.offsets, self._scorer)
+        return calibration, self._scorer.link(calibration.apply(logits)).numpy()
 
-    def _member_logits(self, examples: Examples) -> np.ndarray:
-        if self._graph is None:
-            shape = self._members.output.shape[1:]
-            self._graph = tf.function(
-                lambda: map_blocks(self._members, examples.features, shape), autograph=False
-            ).get_concrete_function()
-        return self._graph().numpy()
+    @cached_property
+    def _graph(self) -> Graph:
+        """Gives the members' logits, as `(rows, classes, members)`."""
+        network = self._scorer.network
+        stacked = keras.ops.stack([member.logits for member in network.members], axis=-1)
+        model = for_inference(keras.Model(network.model.input, stacked), self._scorer.bfloat16)
+        return tf.function(
+            lambda: map_blocks(model, self.features, stacked.shape[1:]), autograph=False
+        ).get_concrete_function()
 
 
 def validation_scores(
-    probabilities: np.ndarray, examples: Examples, labels: LabelSet
+    probabilities: np.ndarray, targets: np.ndarray, labels: LabelSet
 ) -> dict[str, float]:
-    """Training is steered by `"brier"`, the mean squared error of the probabilities.
+    """Score probabilities. Training is steered by `"brier"`, their mean squared error.
 
     It is steadier than accuracy, and unlike log loss it does not turn upwards, on a few confident
-    mistakes, while accuracy is still rising.
+    mistakes, while accuracy is still rising. Rare classes' rows count for more in it.
     """
-    chosen, truth = labels.choose(probabilities), examples.targets > 0.5
-    _, recall, f1, _ = precision_recall_fscore_support(
-        truth, chosen, average="macro", zero_division=0
-    )
-    errors = np.square(probabilities - examples.targets).sum(axis=1)
+    summary = summarize(targets > 0.5, labels.choose(probabilities), np.ones(len(targets)))
+    errors = np.square(probabilities - targets).sum(axis=1)
     return {
-        "brier": float(np.average(errors, weights=examples.weights)),
-        "accuracy": float((chosen == truth).all(axis=1).mean()),
-        "macro_recall": float(recall),
-        "macro_f1": float(f1),
+        "brier": float(np.average(errors, weights=balancing_weights(targets))),
+        "accuracy": float(summary["accuracy"]),
+        "macro_recall": float(summary["recall"]),
+        "macro_f1": float(summary["f1"]),
     }

@@ -9,6 +9,7 @@ from sentiment_zoo.data.cells import names_people
 from sentiment_zoo.data.dates import read_dates
 from sentiment_zoo.data.user_files import say_what_was_read
 from sentiment_zoo.errors import InputError
+from sentiment_zoo.quiet_import import import_tensorflow
 
 
 def run(arguments: Namespace) -> None:
@@ -36,6 +37,7 @@ def run(arguments: Namespace) -> None:
     if group_column is not None and names_people(sheet.names[group_column]):
         raise InputError(f"Column {sheet.names[group_column]!r} names people: a report shows none.")
 
+    import_tensorflow()
     from sentiment_zoo import mood
 
     classifier = sz.load(arguments.model)

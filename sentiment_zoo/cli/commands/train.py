@@ -9,6 +9,7 @@ from sentiment_zoo.data.summary import describe
 from sentiment_zoo.data.user_files import read_texts
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.evaluation.assessment import assess
+from sentiment_zoo.quiet_import import import_tensorflow
 
 
 def run(arguments: Namespace) -> None:
@@ -17,6 +18,7 @@ def run(arguments: Namespace) -> None:
     say(describe(data))
     unlabelled = read_texts(arguments.unlabelled) if arguments.unlabelled else None
 
+    import_tensorflow()
     from sentiment_zoo.saving import check_destination, locate
     from sentiment_zoo.training.devices import is_chief
 
@@ -41,8 +43,7 @@ def run(arguments: Namespace) -> None:
     if prepared.validation:
         texts, targets = prepared.validation
         held_out = Dataset(texts, [prepared.labels.classes[row > 0].tolist() for row in targets])
-        probabilities, seen = classifier.predict_proba(texts), classifier.trained_on(texts)
-        assessment = assess(probabilities, held_out, prepared.labels, seen)
+        assessment = assess(classifier.validation_probabilities_, held_out, classifier.labels_)
     if arguments.json:
         print_json({"model": str(arguments.out), "validation": assessment})
         return

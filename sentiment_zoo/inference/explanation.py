@@ -70,9 +70,10 @@ class Explanation(list[Span]):
 
 
 def explain(scorer: Scorer, text: str, column: int | None = None) -> Explanation:
-    """For the class in `column`; by default the most probable."""
+    """For the class in `column`; by default the predicted one."""
     (probabilities,) = scorer.probabilities([text])
-    column = int(probabilities.argmax()) if column is None else column
+    if column is None:
+        column = int((probabilities * scorer.labels.class_priorities).argmax())
     words = _word_finder(scorer.preprocessor)(as_tensor([text])).numpy()[:-1].tolist()
     size = max(math.ceil(len(words) * len(text) / _MAX_CHARACTERS_SCORED), 1)
     groups = [words[first : first + size] for first in range(0, len(words), size)]
