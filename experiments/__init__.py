@@ -1,3 +1,5 @@
 """One script per table, figure or benchmark. Run with make, or `python -m experiments.NAME`."""
 
-import sentiment_zoo  # noqa: F401  (first, so that TensorFlow starts quietly)
+from sentiment_zoo.quiet_import import import_tensorflow
+
+import_tensorflow()

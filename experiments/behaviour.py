@@ -4,7 +4,7 @@ import numpy as np
 
 import sentiment_zoo as sz
 from sentiment_zoo.data import load_corpus
-from sentiment_zoo.evaluation.explanation import Span
+from sentiment_zoo.inference.explanation import Span
 from sentiment_zoo.saving import locate
 from sentiment_zoo.studies.markup import Grid
 

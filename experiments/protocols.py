@@ -9,6 +9,7 @@ import numpy as np
 
 import sentiment_zoo as sz
 from sentiment_zoo.data import Dataset, load_corpus
+from sentiment_zoo.data.same_text import text_key
 from sentiment_zoo.studies import Protocol
 from sentiment_zoo.text.lexicon import seed_lexicon
 
@@ -29,7 +30,7 @@ _EMOTICON = re.compile(r"\[\w{1,8}\]")
 
 def random_split(data: Dataset, name: str, test_share: float) -> Protocol:
     """The papers split rows, not texts, so a repeated text may fall on both sides."""
-    train, test = data.split(test_share, seed=0, same_text=None)
+    train, test = data.split(test_share, seed=0, repeats_may_part=True)
     return Protocol(f"{name}, split {1 - test_share:.0%} to {test_share:.0%}", train, test)
 
 
@@ -83,7 +84,7 @@ def weibo() -> Protocol:
 
 def for_tuning(protocol: Protocol, *others: Protocol) -> Protocol:
     """A split of the training rows alone, less any text that one of these protocols tests on."""
-    tested = {text for one in (protocol, *others) for text in one.test.texts}
-    rows = protocol.train.where([text not in tested for text in protocol.train.texts])
+    tested = {text_key(text) for one in (protocol, *others) for text in one.test.texts}
+    rows = protocol.train.where([text_key(text) not in tested for text in protocol.train.texts])
     train, validation = rows.split(0.25, seed=0)
     return Protocol(protocol.description, train, test=validation, validation=validation)

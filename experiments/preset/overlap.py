@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from sentiment_zoo.text.normalization import fold
+from sentiment_zoo.data.same_text import fold
 
 RUN = 12
 # Shorter texts that differ by a character, such as 好吃 and 不好吃, are different texts.

@@ -8,9 +8,9 @@ from absl import flags
 import sentiment_zoo as sz
 from sentiment_zoo import saving
 from sentiment_zoo.data import load_corpus
+from sentiment_zoo.data.same_text import text_key
 from sentiment_zoo.evaluation.assessment import assess
 from sentiment_zoo.studies.markup import Grid
-from sentiment_zoo.text.normalization import spelling
 from sentiment_zoo.training import TrainingSet
 
 from . import preset_rows, protocols
@@ -27,7 +27,7 @@ _LEVELS = 127  # on each side of zero
 def build(folder: Path) -> None:
     rows = preset_rows.labelled()
     # Split first, because the made-up sentences quote the rows that they are made from.
-    rows, held = (rows.sample(_QUICK_ROWS) if QUICK.value else rows).split(0.04, 0, spelling)
+    rows, held = (rows.sample(_QUICK_ROWS) if QUICK.value else rows).split(0.04, 0, text_key)
     extras = preset_rows.extras(rows, Path(OUT.value), list(NAMES.values()))
     data = TrainingSet.prepare(
         *protocols.relabelled(rows, NAMES).as_pair(),
