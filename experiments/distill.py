@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from sentiment_zoo.console import say
 from sentiment_zoo.data import Dataset, load_corpus
-from sentiment_zoo.data.writing import write_soft_labels
+from sentiment_zoo.files.writing import write_soft_labels
 from sentiment_zoo.studies import Entry, Protocol
 from sentiment_zoo.studies.markup import Grid
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import sentiment_zoo as sz
-from sentiment_zoo.data.writing import write_soft_labels
+from sentiment_zoo.files.writing import write_soft_labels
 from tests.samples import reviews
 
 OTHERS = [

@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sentiment_zoo.data.cells import names_people
+from sentiment_zoo.data.dates import read_dates
 
 from sentiment_zoo import mood
 from sentiment_zoo.cli import main
-from sentiment_zoo.data.cells import names_people
-from sentiment_zoo.data.dates import read_dates
 from sentiment_zoo.errors import InputError
 from tests.samples import reviews
 

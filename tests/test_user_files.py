@@ -14,8 +14,8 @@ from openpyxl import Workbook, load_workbook
 from sentiment_zoo.data import read_labelled, read_unanimous
 from sentiment_zoo.data.summary import describe
 from sentiment_zoo.data.user_files import open_sheets, read_sheet
-from sentiment_zoo.data.writing import write_table
 from sentiment_zoo.errors import InputError
+from sentiment_zoo.files.writing import write_table
 
 TEXTS = [
     "服務態度很好，下次還來",

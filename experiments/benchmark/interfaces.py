@@ -7,11 +7,13 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 import sentiment_zoo as sz
 from sentiment_zoo.console import say
 from sentiment_zoo.data import load_corpus
-from sentiment_zoo.data.writing import write_table
 from sentiment_zoo.embeddings import Word2VecSettings
+from sentiment_zoo.files.writing import write_table
 from sentiment_zoo.studies.markup import Grid
 
 from . import ours, peers
@@ -38,7 +40,9 @@ def seconds(work: Callable[..., Any], *arguments: Any) -> float:
 
 
 def _as_file(texts: list[str], repeats: int, path: Path) -> Path:
-    write_table(path, ["id", "text"], ([row, text] for row, text in enumerate(texts * repeats)))
+    write_table(
+        path, [pa.record_batch({"id": range(len(texts) * repeats), "text": texts * repeats})]
+    )
     return path
 
 

@@ -25,7 +25,9 @@ def build_parser() -> argparse.ArgumentParser:
     predict = command("predict", "label texts, or every row of a file")
     predict.add_argument("texts", nargs="*", metavar="TEXT")
     _add_data(predict, labelled=False, required=False)
-    _add_out(predict, "FILE", ".csv, .tsv, .xlsx or .jsonl (default: standard output)", False)
+    _add_out(
+        predict, "FILE", ".csv, .tsv, .xlsx, .jsonl or .parquet (default: standard output)", False
+    )
 
     train = command("train", "train a model on labelled texts", takes_model=False)
     _add_data(train, labelled=True)
@@ -70,10 +72,12 @@ def _add_data(parser: argparse.ArgumentParser, labelled: bool, required: bool = 
         "--data",
         required=required,
         metavar="FILE",
-        help="CSV, TSV, Excel, JSON Lines or fastText lines; a folder with a file per class; "
-        "- for standard input; or a corpus name such as chnsenticorp",
+        help="CSV, TSV, Excel, Parquet, JSON or fastText lines, gzipped or not; a folder with a "
+        "file per class; - for standard input; or a corpus name such as chnsenticorp",
     )
     add("--text_column", metavar="C", help="a name, or a number from 1 (default: worked out)")
+    add("--sheet", metavar="NAME", help="a workbook's sheet, if several are filled")
+    add("--encoding", metavar="NAME", help="default: whichever of UTF-8, GBK, Big5 and UTF-16 fits")
     if labelled:
         add("--label_column", metavar="C", help="likewise")
         add("--label_separator", metavar="S", help="splits a cell into several labels")

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sentiment_zoo.data import Dataset, Splits, list_corpora, load_corpus, read_labelled
-from sentiment_zoo.data.tables import STANDARD_INPUT, Table
-from sentiment_zoo.data.user_files import Sheets, open_sheets
+from sentiment_zoo.data.user_files import open_texts
 from sentiment_zoo.errors import InputError
+from sentiment_zoo.files.sources import STANDARD_INPUT
+from sentiment_zoo.files.text_tables import TextTable
 
 
 def named_corpus(name: str) -> Splits | None:
@@ -25,30 +26,35 @@ def named_corpus(name: str) -> Splits | None:
 
 def labelled_file(arguments: Namespace) -> Dataset:
     return read_labelled(
-        arguments.data, arguments.text_column, arguments.label_column, arguments.label_separator
+        arguments.data,
+        arguments.text_column,
+        arguments.label_column,
+        arguments.label_separator,
+        sheet=arguments.sheet,
+        encoding=arguments.encoding,
     )
 
 
 @contextmanager
-def rows_to_label(arguments: Namespace, other_columns: Sequence[str] = ()) -> Iterator[Sheets]:
+def rows_to_label(
+    arguments: Namespace, other_columns: Sequence[str | None] = ()
+) -> Iterator[TextTable]:
     """A file's rows, or a corpus's test rows."""
     if corpus := named_corpus(arguments.data):
-        pairs = zip(corpus.test.texts, map(str, corpus.test.labels), strict=True)
-        yield in_memory(arguments.data, [["text", "label"], *map(list, pairs)])
-    else:
-        with open_sheets(arguments.data, arguments.text_column, other_columns) as sheets:
-            yield sheets
-
-
-def in_memory(name: str, header_and_rows: list[list[str]]) -> Sheets:
-    return Sheets(Table(name, lambda: enumerate(header_and_rows), has_header=True), "text")
+        labels = list(map(str, corpus.test.labels))
+        yield TextTable.in_memory(arguments.data, {"text": corpus.test.texts, "label": labels})
+        return
+    with open_texts(
+        arguments.data, arguments.text_column, arguments.sheet, arguments.encoding, other_columns
+    ) as table:
+        yield table
 
 
 def check_output(path: Path, suffixes: Sequence[str], data: str | None) -> None:
-    """Before any work is done for it."""
+    """Refuse a path that cannot be written, or that would overwrite the input."""
     if path.is_dir():
         raise InputError(f"Cannot write {path}: it is a folder.")
-    if path.suffix.lower() not in suffixes:
+    if not path.name.lower().endswith(tuple(suffixes)):
         raise InputError(f"Cannot write {path}: its name must end in {', '.join(suffixes)}.")
     if data is None:
         return

@@ -8,7 +8,7 @@ import numpy as np
 
 from sentiment_zoo.data.dataset import Dataset
 from sentiment_zoo.data.labels import LabelSet
-from sentiment_zoo.data.user_files import read_sheet, usable_rows
+from sentiment_zoo.data.user_files import labelled_rows, open_texts
 from sentiment_zoo.errors import InputError
 
 
@@ -28,18 +28,18 @@ def read_unanimous(
     path: str | Path, label_columns: Sequence[str], text_column: str | None = None
 ) -> tuple[Dataset, Agreement]:
     """The rows on which all the label columns agree, and how often they do."""
-    sheet, texts = read_sheet(path, text_column, label_columns)
-    columns = sorted({sheet.find(name, "--label_columns") for name in label_columns})
-    if len(columns) < 2:
+    with open_texts(path, text_column, other_columns=label_columns) as table:
+        columns, lines = table.whole()
+    raters = sorted({columns.find(name, "--label_columns") for name in label_columns})
+    if len(raters) < 2:
         raise InputError("Agreement needs at least two different label columns.")
-    opinions = [[row[column].strip() for column in columns] for row in sheet.rows]
-    data = Dataset(sheet.column(texts), opinions).where(usable_rows(sheet, texts, columns))
+    data = labelled_rows(table, columns, lines, raters)
 
     labels = LabelSet.of(data.labels, "single")
     votes = sum(
         labels.encode([[label] for label in column]) for column in zip(*data.labels, strict=True)
     )
-    unanimous = np.max(votes, axis=1) == len(columns)
+    unanimous = np.max(votes, axis=1) == len(raters)
     agreed = Dataset(data.texts, [row[0] for row in data.labels]).where(unanimous)
     return agreed, Agreement(len(data), len(agreed), fleiss_kappa(np.asarray(votes, float)))
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from sentiment_zoo.errors import InputError
-
-MAX_CHARACTERS = 200_000
+from sentiment_zoo.files.text_tables import MAX_CHARACTERS
 
 
 def is_missing(value: Any) -> bool:
@@ -18,13 +18,19 @@ def is_missing(value: Any) -> bool:
     return pd.api.types.is_scalar(value) and bool(pd.isna(value))
 
 
+def as_python_column(column: Any) -> Any:
+    """An Arrow column as a list, since iterating over one gives Arrow's own scalars."""
+    return column.to_pylist() if isinstance(column, pa.Array | pa.ChunkedArray) else column
+
+
 def as_texts(texts: Any) -> list[str]:
     """One string per row. A bare string is one text, and a missing value is an empty one."""
     if isinstance(texts, str | bytes) or texts is None:
         texts = [texts]
-    if getattr(texts, "ndim", 1) == 2 and texts.shape[1] == 1:
+    texts = as_python_column(texts)
+    if (shape := getattr(texts, "shape", [0]))[1:] == (1,):
         texts = np.asarray(texts)[:, 0]
-    if getattr(texts, "ndim", 1) != 1 or isinstance(texts, Mapping) or not np.iterable(texts):
+    elif len(shape) != 1 or isinstance(texts, Mapping) or not np.iterable(texts):
         raise InputError(
             f"Expected a list or one column of texts, but got a {type(texts).__name__}"
             + (f" of shape {texts.shape}." if hasattr(texts, "shape") else ".")

@@ -28,7 +28,7 @@ def render_page(
     phrases: list[list[Phrase]],
     facts: dict[str, object],
 ) -> str:
-    """`facts` are the source's name, the model's, `min_size` and the count of `empty_texts`."""
+    """`facts` are `source`, `model`, `min_size`, `empty_texts` and `undated_texts`."""
     colours = _colours(classes)
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "."),

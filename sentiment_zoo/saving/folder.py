@@ -25,10 +25,10 @@ from sentiment_zoo.atomic import (
     publish,
     replacing_file,
 )
-from sentiment_zoo.data.archives import check_unpacked_size
 from sentiment_zoo.data.labels import LabelSet, class_array
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.models import Network
+from sentiment_zoo.files.archives import check_unpacked_size
 from sentiment_zoo.models.scorer import Scorer
 from sentiment_zoo.saving.migration import migrated
 from sentiment_zoo.text import TextPreprocessor

@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 
 from sentiment_zoo.atomic import replacing_file
 from sentiment_zoo.data.metrics import METRICS, positive_class
-from sentiment_zoo.data.writing import as_inert_cell
 from sentiment_zoo.evaluation.bootstrap import Estimate
 from sentiment_zoo.evaluation.claims import Claim, percent_with_interval
 from sentiment_zoo.evaluation.plots import save_figure
+from sentiment_zoo.files.writing import as_inert_cell
 from sentiment_zoo.studies.markup import Document, Grid, as_latex, as_markdown, print_document
 from sentiment_zoo.studies.plots import plot_scores
 from sentiment_zoo.studies.results import as_frame, score

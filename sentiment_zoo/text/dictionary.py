@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from sentiment_zoo.data.text_files import read_text_file
 from sentiment_zoo.errors import InputError
+from sentiment_zoo.files.text_files import read_text_file
 
 FIRST_HAN, LAST_HAN = 0x4E00, 0x9FD5
 MAX_WORD_LENGTH = 64

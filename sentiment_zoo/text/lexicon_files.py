@@ -10,9 +10,9 @@ from pathlib import Path
 from sentiment_zoo.data.downloads import fetch_folder
 from sentiment_zoo.data.labels import label_key
 from sentiment_zoo.data.same_text import fold
-from sentiment_zoo.data.tables import open_table
-from sentiment_zoo.data.text_files import read_text_file
 from sentiment_zoo.errors import InputError
+from sentiment_zoo.files.formats import open_table
+from sentiment_zoo.files.text_files import read_text_file
 from sentiment_zoo.text.lexicon import Lexicon
 
 logger = logging.getLogger(__name__)
@@ -107,8 +107,10 @@ def _read_word_list(path: Path, role: str) -> Lexicon:
 
 
 def _read_dutir(path: Path) -> Lexicon:
-    with open_table(path) as table:
-        header, *rows = [[cell.strip() for cell in row] for _, row in table.rows()] or [[]]
+    with open_table(path, given_names=_DUTIR_COLUMNS) as table:
+        columns = table.columns(list(table.parts()))
+    header = columns.names
+    rows = [[cell.strip() for cell in row] for row in zip(*columns.cells, strict=True)]
     if not set(_DUTIR_COLUMNS) <= set(header):
         raise InputError(
             f"Cannot tell what the lexicon {path} holds. Put one of positive, negative, degree or "
@@ -118,7 +120,7 @@ def _read_dutir(path: Path) -> Lexicon:
     word, strength, sign = map(header.index, _DUTIR_COLUMNS)
     polarity = {}
     for row in reversed(rows):  # so that a word's first sense prevails
-        if len(row) > sign and (direction := _DUTIR_SIGNS.get(label_key(row[sign]))):
+        if direction := _DUTIR_SIGNS.get(label_key(row[sign])):
             size = _positive_number(row[strength], path) / _DUTIR_MAX_STRENGTH
             polarity[fold(row[word])] = direction * size
     return Lexicon(polarity)

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from sentiment_zoo.data.labels import LabelSet, label_key
-from sentiment_zoo.data.user_files import read_sheet
-from sentiment_zoo.data.writing import PROBABILITY_PREFIX, from_inert_cell
+from sentiment_zoo.data.user_files import open_texts
 from sentiment_zoo.errors import InputError
+from sentiment_zoo.files.names import PROBABILITY_PREFIX
+from sentiment_zoo.files.writing import from_inert_cell
 
 Teacher = Any  # an object with `predict_proba`, or the path of a file of soft labels
 
@@ -45,16 +46,20 @@ def soft_labels(teacher: Teacher, texts: Sequence[str], labels: LabelSet) -> dic
 
 
 def _read(path: Path) -> tuple[list[str], list[str], np.ndarray]:
-    sheet, text_column = read_sheet(path)
+    with open_texts(path) as table:
+        whole, _ = table.whole()
     columns = {
-        name.removeprefix(PROBABILITY_PREFIX): sheet.column(index)
-        for index, name in enumerate(sheet.names)
+        name.removeprefix(PROBABILITY_PREFIX): cells
+        for name, cells in zip(whole.names, whole.cells, strict=True)
         if name.startswith(PROBABILITY_PREFIX)
     }
     if not columns:
         raise InputError(f"{path} needs a column {PROBABILITY_PREFIX}CLASS for each class.")
+    # `predict` gives no probabilities to a row that has nothing to read.
+    pairs = zip(whole.cells[table.text_column], zip(*columns.values(), strict=True), strict=True)
+    rows = {from_inert_cell(text): row for text, row in pairs if any(row)}
     try:
-        probabilities = np.array(list(columns.values()), np.float32).T
+        probabilities = np.array(list(rows.values()), np.float32)
     except ValueError as error:
         raise InputError(f"{path} has a probability that is not a number: {error}") from error
-    return list(map(from_inert_cell, sheet.column(text_column))), list(columns), probabilities
+    return list(rows), list(columns), probabilities

@@ -2,14 +2,15 @@
 
 import zipfile
 from pathlib import Path
+from typing import IO
 
 from sentiment_zoo.errors import InputError
 
 
-def check_unpacked_size(path: Path, limit: int) -> None:
-    with zipfile.ZipFile(path) as archive:
+def check_unpacked_size(file: Path | IO[bytes], limit: int, name: str | None = None) -> None:
+    with zipfile.ZipFile(file) as archive:
         size = sum(member.file_size for member in archive.infolist())
     if size > limit:
         raise InputError(
-            f"{path} unpacks to {size / 1e6:,.0f} MB; the limit is {limit / 1e6:,.0f} MB."
+            f"{name or file} unpacks to {size / 1e6:,.0f} MB; the limit is {limit / 1e6:,.0f} MB."
         )

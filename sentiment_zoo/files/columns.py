@@ -1,0 +1,96 @@
+"""Choosing which of a table's columns hold the texts and the labels, or else asking."""
+
+from dataclasses import dataclass
+
+from sentiment_zoo.errors import InputError
+from sentiment_zoo.files import evidence, names
+from sentiment_zoo.files.names import is_named, plain_name
+from sentiment_zoo.files.polarities import named_polarity
+
+_CLEAR_LEAD = 2  # by which a column's language must beat that of its rivals
+_NAME_OUTWEIGHS = 6  # a lead of up to this, by a column whose name says nothing
+_FEW_CLASSES = 10
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Some rows of a table as strings, by column. With no header, the names are 1, 2, ..."""
+
+    source: str
+    names: list[str]
+    cells: list[list[str]]
+
+    def find(self, name: str, flag: str) -> int:
+        """The column with this name, or this number."""
+        for spell in (str.strip, plain_name):
+            matches = [at for at, other in enumerate(self.names) if spell(other) == spell(name)]
+            if len(matches) == 1:
+                return matches[0]
+        if name.isdecimal() and 1 <= int(name) <= len(self.names):
+            return int(name) - 1
+        raise self._question(f"{self.source} has no one column {name!r}", flag)
+
+    def choose_texts(self) -> int:
+        """The column with clearly the most varied language. A name such as 评论 breaks a tie."""
+        free = [
+            at for at, cells in enumerate(self.cells) if not evidence.are_codes_or_classes(cells)
+        ]
+        if len(self.names) == 1 or (len(self.names) == 2 and len(free) == 1):
+            return free[0] if free else 0
+        asides = self._named(free, names.ASIDES, names.PEOPLE)
+        scores = {at: evidence.language_score(self.cells[at]) for at in free if at not in asides}
+        named = self._named(list(scores), names.TEXTS)
+        if scores:
+            best, *rivals = sorted(named or scores, key=scores.__getitem__, reverse=True)
+            leads = all(scores[best] > _CLEAR_LEAD * scores[rival] for rival in rivals)
+            prose = [at for at in scores if evidence.are_sentences(self.cells[at])]
+            is_outweighed = any(scores[at] > _NAME_OUTWEIGHS * scores[best] for at in prose)
+            if leads and not is_outweighed and (named or (best in prose and scores[best])):
+                return best
+        problem = f"Cannot tell which column of {self.source} holds the texts"
+        raise self._question(problem, "--text_column")
+
+    def choose_labels(self, text_column: int) -> int:
+        """The one column of classes that has the strongest kind of evidence for being labels."""
+        if len(self.names) == 1:
+            raise InputError(
+                f"{self.source} has one column, and labels need another. "
+                "Separate the two with a tab or an ASCII comma: spaces do not count."
+            )
+        others = [at for at, name in enumerate(self.names) if not is_named(name, names.PREDICTIONS)]
+        cells = {at: evidence.filled(self.cells[at]) for at in others if at != text_column}
+        few = [at for at in cells if 0 < len(set(cells[at])) <= _FEW_CLASSES]
+        classes = [at for at in cells if at in few or evidence.repeat(cells[at])]
+        # Any flag or count could be 0 and 1, so numbers need the absence of another meaning.
+        unexplained = [at for at in few if len(cells) == 1 or self.names[at].isdecimal()]
+        for found in (
+            self._named([at for at in cells if cells[at]], names.LABELS),
+            self._named(classes, names.LIKE_LABELS),
+            [at for at in few if all(map(named_polarity, set(cells[at])))],
+            self._named(few, names.RATINGS),
+            [at for at in unexplained if _are_class_numbers(cells[at], self.names[at])],
+        ):
+            if len(found) == 1:
+                return found[0]
+            if found:
+                problem = f"Cannot tell which column of {self.source} holds the labels"
+                raise self._question(problem, "--label_column")
+        raise self._question(f"Found no labels in {self.source}", "--label_column")
+
+    def _named(self, among: list[int], *kinds: names.Kind) -> list[int]:
+        return [at for at in among if is_named(self.names[at], *kinds)]
+
+    def _question(self, problem: str, flag: str) -> InputError:
+        shown = (
+            f"{name!r} ({next(filter(None, cells), '')[:12]!r})"
+            for name, cells in zip(self.names, self.cells, strict=True)
+        )
+        return InputError(f"{problem}. Its columns: {', '.join(shown)}. Name one with {flag}.")
+
+
+def _are_class_numbers(cells: list[str], name: str) -> bool:
+    """Under a name that says nothing, only -1, 0 and 1 will do. A row's number never does."""
+    numbers = {cell.removesuffix(".0") for cell in cells}
+    if numbers <= {"-1", "0", "1"}:
+        return True
+    return name.isdecimal() and len(numbers) < len(cells) and numbers <= set("0123456789")

@@ -1,0 +1,58 @@
+"""Finding a table's header: the row near the top that is unlike the rows below it."""
+
+import re
+import statistics
+from collections.abc import Sequence
+
+from sentiment_zoo.files.evidence import are_codes_or_classes, filled, is_code_or_class, repeat
+from sentiment_zoo.files.names import LABELS, PEOPLE, TEXTS, is_named, plain_name
+
+ROWS_READ = 200
+_MAX_TITLE_ROWS = 20
+_PROSE = re.compile(r"[，。！]|[^?？:：]{20}$")
+_IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z_ ]*")
+
+
+def find_header(rows: Sequence[list[str]], given_names: Sequence[str] = ()) -> int | None:
+    """The header's index, if there is one. Only rows above a header are ever taken for a title."""
+    given = {plain_name(name) for name in given_names if not name.isdecimal()} - {""}
+    sizes = [len(filled(row)) for row in rows]
+    usual_size = statistics.median_high([size for size in sizes if size] or [0])
+    is_one_column = max(sizes, default=0) == 1
+    candidates = {}
+    for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
+        votes = _votes(row, [other for other in rows[index + 1 :] if other != row], given)
+        if votes < 0 and sizes[index] >= max(usual_size, 2):
+            break  # The data has begun.
+        # In one column, only a known name tells a header, and only a blank line a title.
+        is_set_apart = index == 0 or not sizes[index - 1]
+        if (votes > 1 and is_set_apart) if is_one_column else votes > 0:
+            candidates[index] = votes + sizes[index]
+    return max(candidates, key=candidates.__getitem__, default=None)
+
+
+def _votes(row: list[str], below: Sequence[list[str]], given: set[str]) -> int:
+    """The cells that read as their columns' names, less those that read as their values."""
+    if filled(row) == [str(number) for number in range(len(filled(row)))]:  # as pandas names them
+        return 2 * len(filled(row))
+    columns = (filled(other[at] for other in below if at < len(other)) for at in range(len(row)))
+    return sum(
+        _vote(cell.strip(), column, given)
+        for cell, column in zip(row, columns, strict=True)
+        if cell.strip()
+    )
+
+
+def _vote(cell: str, column: list[str], given: set[str]) -> int:
+    if plain_name(cell) in given or is_named(cell, TEXTS, LABELS, PEOPLE):
+        return 2
+    if _PROSE.search(cell) or _shape(cell) in map(_shape, column):
+        return -1
+    if is_code_or_class(cell) or not column:
+        return 0
+    is_english_name = _IDENTIFIER.fullmatch(cell) and not any(map(str.isascii, column))
+    return int(bool(is_english_name) or are_codes_or_classes(column) or repeat(column))
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"-?\d+", "0", cell)

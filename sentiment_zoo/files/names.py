@@ -1,0 +1,40 @@
+"""What a column's name says about its contents. Each pattern is for a `plain_name`."""
+
+import re
+import unicodedata
+
+Kind = re.Pattern[str]
+
+PREDICTED_LABEL, PROBABILITY_PREFIX, NOTE = "predicted_label", "probability_", "note"
+
+TEXTS = re.compile(
+    "(用户|买家|顾客|客户|商品|微博|笔记|帖子|初次)?"
+    "(评论|评价|点评|短评|影评|内容|文本|正文|句子|留言|弹幕|反馈|意见|評論|評價|內容)"
+    "(内容|文本|正文|详情|內容)?|(user|customer|rate|raw|full)?"
+    "(text|review|comment|content|sentence|post|message|feedback|desc)s?(a|text|body|content)?"
+)
+LABELS = re.compile("labels?|sentiment|class|polarity|emotion|标签|情感|情绪|极性|標籤|情緒")
+LIKE_LABELS = re.compile(
+    ".*(label|sentiment|polarity|emotion|情感|情绪|标注|正负|倾向).*|人工.*|target|gold|y|结论"
+)
+RATINGS = re.compile(".*(stars?|rating|score|星级|评分|打分)")
+PREDICTIONS = re.compile(r"pred.*|probability.*|note\d*|.*预测.*")
+PEOPLE = re.compile(
+    ".*(昵称|姓名|用户名|会员名|手机号|学号|工号|邮箱|username|nickname|screenname|email).*"
+    "|(用户|买家|客户|会员|作者|评论人|发布者|user|author|customer|reviewer|u)(id|名称|name)?"
+)
+# Language that stands beside the opinion: what was answered, or what the writer says of themself.
+ASIDES = re.compile(
+    ".*(回复|回覆|追评|追加|签名|简介|地址|名称|reply|signature|address).*|sign|bio"
+)
+
+
+def plain_name(name: str) -> str:
+    """A column's name without case, width, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name)).casefold()
+
+
+def is_named(name: str, *kinds: Kind) -> bool:
+    """Whether the name, less any remark in brackets at its end, is of one of these kinds."""
+    plain = plain_name(re.sub(r"[(（][^()（）]*[)）]\s*$", "", name))
+    return any(kind.fullmatch(plain) for kind in kinds)

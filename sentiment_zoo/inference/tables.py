@@ -1,0 +1,98 @@
+"""Scoring a stream of Arrow batches, for every front door that handles tables."""
+
+import itertools
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from sentiment_zoo.data.labels import LabelSet
+from sentiment_zoo.files.names import NOTE, PREDICTED_LABEL, PROBABILITY_PREFIX
+
+Probabilities = Callable[[list[str]], np.ndarray]
+
+_DECIMALS = 6
+
+
+def score_batches(
+    batches: Iterable[pa.RecordBatch],
+    texts_of: Callable[[pa.RecordBatch], pa.Array],
+    probabilities: Probabilities,
+    labels: LabelSet,
+) -> Iterator[pa.RecordBatch]:
+    """Add the model's answers to each batch. The next is scored while the caller handles one.
+
+    Args:
+        batches: The rows, whose columns are all kept.
+        texts_of: Gives a batch's texts, as a column of strings.
+        probabilities: Gives a row for each of some texts, and a column for each class.
+        labels: The model's classes.
+
+    Returns:
+        The batches in order, each with the columns of `score_texts` after its own. A name that
+        is already taken gains a number, as in `note_2`.
+    """
+
+    def scored(batch: pa.RecordBatch) -> pa.RecordBatch:
+        answers = score_texts(texts_of(batch), probabilities, labels)
+        names = _without_repeats(batch.schema.names + answers.schema.names)
+        return pa.record_batch(batch.columns + answers.columns, names)
+
+    with ThreadPoolExecutor(1) as pool:
+        pending: deque[Future[pa.RecordBatch]] = deque()
+        try:
+            for batch in batches:
+                pending.append(pool.submit(scored, batch))
+                if len(pending) > 1:
+                    yield pending.popleft().result()
+            yield from (job.result() for job in pending)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def score_texts(texts: pa.Array, probabilities: Probabilities, labels: LabelSet) -> pa.RecordBatch:
+    """Answer for one column of texts.
+
+    Args:
+        texts: Strings, which may be null.
+        probabilities, labels: As for `score_batches`.
+
+    Returns:
+        The columns `predicted_label`, `probability_CLASS` for each class, and `note`. A text
+        with nothing to read has only its note, and nulls in the rest.
+    """
+    notes, is_readable = note_texts(texts)
+    scores = np.zeros((len(texts), len(labels.classes)))
+    if is_readable.any():
+        scores[is_readable] = probabilities(texts.filter(is_readable).to_pylist())
+    predicted = pc.if_else(is_readable, _label_names(labels.choose(scores), labels), None)
+    by_class = {
+        PROBABILITY_PREFIX + name: pa.array(column, mask=~is_readable)
+        for name, column in zip(labels.names, scores.round(_DECIMALS).T, strict=True)
+    }
+    return pa.record_batch({PREDICTED_LABEL: predicted, **by_class, NOTE: notes})
+
+
+def note_texts(texts: pa.Array) -> tuple[pa.Array, np.ndarray]:
+    """Each text's note, which is empty for most, and whether the text should be scored."""
+    is_blank = pc.equal(pc.utf8_trim_whitespace(texts), "").fill_null(True)
+    return pc.if_else(is_blank, "empty text", ""), ~is_blank.to_numpy(zero_copy_only=False)
+
+
+def _label_names(chosen: np.ndarray, labels: LabelSet) -> pa.Array:
+    """Each row's chosen classes, joined by commas."""
+    offsets = np.concatenate([[0], np.cumsum(chosen.sum(axis=1))])
+    names = pa.array(labels.names).take(np.nonzero(chosen)[1])
+    return pc.binary_join(pa.ListArray.from_arrays(offsets, names), ",")
+
+
+def _without_repeats(names: Sequence[str]) -> list[str]:
+    distinct: dict[str, None] = {}
+    for name in names:
+        numbered = (f"{name}_{number}" for number in itertools.count(2))
+        candidates = itertools.chain([name], numbered)
+        distinct[next(one for one in candidates if one not in distinct)] = None
+    return list(distinct)
