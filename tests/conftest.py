@@ -37,6 +37,19 @@ def spare_the_collector():
     gc.freeze()
 
 
+@pytest.fixture
+def saved(tmp_path):
+    """Saves a string or bytes in a file, and gives its path."""
+
+    def save(content, name="data.csv", encoding="utf-8"):
+        (tmp_path / name).write_bytes(
+            content.encode(encoding) if isinstance(content, str) else content
+        )
+        return tmp_path / name
+
+    return save
+
+
 @functools.cache
 def _shared_rows():
     return sz.SentimentClassifier().prepare(*reviews(240))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.files import evidence, names
+from sentiment_zoo.files.class_names import is_class_name
 from sentiment_zoo.files.names import is_named, plain_name
-from sentiment_zoo.files.polarities import named_polarity
 
 _CLEAR_LEAD = 2  # by which a column's language must beat that of its rivals
 _NAME_OUTWEIGHS = 6  # a lead of up to this, by a column whose name says nothing
@@ -35,9 +35,11 @@ class Columns:
         free = [
             at for at, cells in enumerate(self.cells) if not evidence.are_codes_or_classes(cells)
         ]
-        if len(self.names) == 1 or (len(self.names) == 2 and len(free) == 1):
-            return free[0] if free else 0
         asides = self._named(free, names.ASIDES, names.PEOPLE)
+        if len(self.names) == 1:
+            return 0
+        if len(self.names) == 2 and len(free) == 1 and not asides:
+            return free[0]
         scores = {at: evidence.language_score(self.cells[at]) for at in free if at not in asides}
         named = self._named(list(scores), names.TEXTS)
         if scores:
@@ -61,12 +63,12 @@ class Columns:
         cells = {at: evidence.filled(self.cells[at]) for at in others if at != text_column}
         few = [at for at in cells if 0 < len(set(cells[at])) <= _FEW_CLASSES]
         classes = [at for at in cells if at in few or evidence.repeat(cells[at])]
-        # Any flag or count could be 0 and 1, so numbers need the absence of another meaning.
-        unexplained = [at for at in few if len(cells) == 1 or self.names[at].isdecimal()]
+        # Any flag or count could be 0 and 1, so bare numbers count only in a narrow table.
+        unexplained = [at for at in few if len(cells) <= (2 if self.names[at].isdecimal() else 1)]
         for found in (
             self._named([at for at in cells if cells[at]], names.LABELS),
             self._named(classes, names.LIKE_LABELS),
-            [at for at in few if all(map(named_polarity, set(cells[at])))],
+            [at for at in few if all(map(is_class_name, set(cells[at])))],
             self._named(few, names.RATINGS),
             [at for at in unexplained if _are_class_numbers(cells[at], self.names[at])],
         ):

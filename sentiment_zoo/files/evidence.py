@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from sentiment_zoo.files.polarities import named_polarity
+from sentiment_zoo.files.class_names import is_class_name
 
 _CELLS_READ, _CHARACTERS_READ = 100, 300
 
@@ -15,7 +15,7 @@ _CODE = re.compile(r"(?=.*\d)(?!.*[a-z] [a-z])[ -~年月日时分秒万星]+|htt
 _NOT_WORDS = re.compile(r"https?://[!-~]+|^[\[{]\s*[\"'{].*")  # links, and nested values
 _WORD = re.compile(r"[\u4e00-\u9fff]|[a-z]+\b(?<![\d_][a-z])")
 # Names, titles and places lack the punctuation and the small words that make a sentence.
-_CLAUSE_END = re.compile(r"[\u4e00-\u9fff][，。！？,!?…]|[a-z] [a-z]+ ?[,.!?](\s|$)")
+_CLAUSE_END = re.compile(r"[\u4e00-\u9fff] ?[，。！？,!?…]|[a-z] [a-z]+ ?[,.!?](\s|$)")
 _SMALL_WORD = re.compile(
     r"[了很也不是就都太好还還没沒挺真差吗呢吧啊呀哈我你这這]|(^|\s)(the|is|was|it|i|not|very|and)\s"
 )
@@ -31,7 +31,7 @@ def is_code(cell: str) -> bool:
 
 
 def is_code_or_class(cell: str) -> bool:
-    return is_code(cell) or named_polarity(cell) is not None
+    return is_code(cell) or is_class_name(cell)
 
 
 def are_codes_or_classes(cells: Sequence[str]) -> bool:
@@ -42,6 +42,10 @@ def are_codes_or_classes(cells: Sequence[str]) -> bool:
 
 def repeat(cells: Sequence[str]) -> bool:
     return 0 < 2 * len(set(cells)) <= len(cells)
+
+
+def has_grammar(cell: str) -> bool:
+    return bool(_CLAUSE_END.search(cell) or _SMALL_WORD.search(cell))
 
 
 def are_sentences(cells: Sequence[str]) -> bool:

@@ -10,15 +10,18 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from sentiment_zoo.errors import InputError
-from sentiment_zoo.files.delimited import read_delimited
+from sentiment_zoo.files.cells import as_string
+from sentiment_zoo.files.delimited import delimited_parts
 from sentiment_zoo.files.json_files import JSON_OPENING, read_json
-from sentiment_zoo.files.lines import FASTTEXT_LABEL, read_fasttext, read_lines
+from sentiment_zoo.files.layout import Layout, find_layout
+from sentiment_zoo.files.quoting import WHOLE_LINES
 from sentiment_zoo.files.sources import Source, open_source
 from sentiment_zoo.files.table import BATCH_ROWS, Part, Table
 from sentiment_zoo.files.text_files import TextFile
 from sentiment_zoo.files.workbooks import read_workbook
 
 _WORKBOOK_OPENINGS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,]+)(?:\s|$)")
 _MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|table|meta)", re.IGNORECASE)
 
 
@@ -53,9 +56,19 @@ def _read_text(file: TextFile, given_names: Sequence[str]) -> Table:
         raise InputError(f"{file.name} is HTML or XML. Save its table as CSV or .xlsx.")
     if file.suffix in (".jsonl", ".ndjson", ".json") or JSON_OPENING.match(file.head):
         return read_json(file)
-    if FASTTEXT_LABEL.search(file.head.lstrip().partition("\n")[0]):
-        return read_fasttext(file)
-    return read_delimited(file, given_names) or read_lines(file, given_names)
+    if _FASTTEXT_LABEL.search(file.head.lstrip().partition("\n")[0]):
+        return Table(file.name, lambda: _fasttext_parts(file))
+    layout = find_layout(file, given_names)
+    return Table(file.name, lambda: delimited_parts(file, layout), layout.title_lines)
+
+
+def _fasttext_parts(file: TextFile) -> Iterator[Part]:
+    for batch, numbers in delimited_parts(file, Layout(WHOLE_LINES, ["line"])):
+        lines = batch.column(0).to_pylist()
+        found = map(_FASTTEXT_LABEL.findall, lines)
+        labels = [as_string(some) if len(some) > 1 else "".join(some) for some in found]
+        texts = [_FASTTEXT_LABEL.sub("", line).strip() for line in lines]
+        yield Part(pa.record_batch({"label": labels, "text": texts}), numbers)
 
 
 def _parquet_parts(source: Source) -> Iterator[Part]:

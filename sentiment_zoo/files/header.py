@@ -2,15 +2,25 @@
 
 import re
 import statistics
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from sentiment_zoo.files.evidence import are_codes_or_classes, filled, is_code_or_class, repeat
+from sentiment_zoo.files.evidence import (
+    are_codes_or_classes,
+    filled,
+    has_grammar,
+    is_code_or_class,
+    repeat,
+)
 from sentiment_zoo.files.names import LABELS, PEOPLE, TEXTS, is_named, plain_name
 
 ROWS_READ = 200
 _MAX_TITLE_ROWS = 20
 _PROSE = re.compile(r"[，。！]|[^?？:：]{20}$")
-_IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z_ ]*")
+# What all of a column's cells may have, and its name lack.
+_TRAITS: list[Callable[[str], object]] = [
+    has_grammar,
+    *(re.compile(kind).search for kind in (r"\d", "[!-~]", "[\u4e00-\u9fff]", ".{9}")),
+]
 
 
 def find_header(rows: Sequence[list[str]], given_names: Sequence[str] = ()) -> int | None:
@@ -29,6 +39,13 @@ def find_header(rows: Sequence[list[str]], given_names: Sequence[str] = ()) -> i
         if (votes > 1 and is_set_apart) if is_one_column else votes > 0:
             candidates[index] = votes + sizes[index]
     return max(candidates, key=candidates.__getitem__, default=None)
+
+
+def column_names(rows: Sequence[list[str]], header: int | None, width: int) -> list[str]:
+    """The header's names, or else the columns' numbers."""
+    if header is None:
+        return [str(number + 1) for number in range(width)]
+    return [name.strip() for name in rows[header]]
 
 
 def _votes(row: list[str], below: Sequence[list[str]], given: set[str]) -> int:
@@ -50,8 +67,10 @@ def _vote(cell: str, column: list[str], given: set[str]) -> int:
         return -1
     if is_code_or_class(cell) or not column:
         return 0
-    is_english_name = _IDENTIFIER.fullmatch(cell) and not any(map(str.isascii, column))
-    return int(bool(is_english_name) or are_codes_or_classes(column) or repeat(column))
+    lacks_a_trait = len(column) > 5 and any(
+        all(map(has, column)) and not has(cell) for has in _TRAITS
+    )
+    return int(lacks_a_trait or are_codes_or_classes(column) or repeat(column))
 
 
 def _shape(cell: str) -> str:

@@ -47,13 +47,6 @@ class Table:
         return Columns(self.name, names, [pa.chunked_array(one).to_pylist() for one in cells])
 
 
-def column_names(rows: Sequence[list[str]], header: int | None, width: int) -> list[str]:
-    """The header's names, or else the columns' numbers."""
-    if header is None:
-        return [str(number + 1) for number in range(width)]
-    return [name.strip() for name in rows[header]]
-
-
 def cells_of(batch: pa.RecordBatch, column: int) -> pa.Array:
     """A column as strings. Files joined end to end repeat their header, which is left blank."""
     cells = as_strings(batch.column(column))

@@ -1,7 +1,6 @@
 """Text files, in any of the encodings in which Chinese is commonly saved."""
 
 import io
-import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,8 +19,7 @@ class TextFile:
     def __init__(self, source: Source, encoding: str | None = None) -> None:
         self._source, self.name, self.suffix = source, source.name, source.suffix
         self._encoding = encoding or _detect_encoding(source)
-        self.head, *more = list(itertools.islice(self.pieces(), 2)) or [""]
-        self.is_long = bool(more)
+        self.head = next(self.pieces(), "")
 
     def pieces(self) -> Iterator[str]:
         """The text, in runs of whole lines."""
@@ -43,9 +41,6 @@ class TextFile:
                     f"{self.name} is not {self._encoding} throughout: it mixes encodings, or is "
                     f"damaged or cut short. {_ADVICE}"
                 ) from error
-
-    def lines(self) -> Iterator[str]:
-        return (line for piece in self.pieces() for line in split_lines(piece))
 
 
 def split_lines(text: str) -> list[str]:

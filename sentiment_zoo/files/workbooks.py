@@ -12,9 +12,9 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.files.archives import check_unpacked_size
 from sentiment_zoo.files.cells import as_column, as_string, common_type, type_of
-from sentiment_zoo.files.header import ROWS_READ, find_header
+from sentiment_zoo.files.header import ROWS_READ, column_names, find_header
 from sentiment_zoo.files.sources import Source
-from sentiment_zoo.files.table import Table, column_names
+from sentiment_zoo.files.table import Table
 
 MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_CELLS = 30_000_000

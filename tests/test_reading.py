@@ -1,21 +1,26 @@
-import csv
+import gzip
 import io
 import json
+import logging
+import tempfile
 import tracemalloc
 import zipfile
-from dataclasses import replace
 
+import polars as pl
+import pyarrow as pa
 import pytest
 import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from openpyxl import Workbook, load_workbook
+from openpyxl import Workbook
+from pyarrow import parquet
 
-from sentiment_zoo.data import read_labelled, read_unanimous
+from sentiment_zoo.data import read_labelled, read_texts, read_unanimous
 from sentiment_zoo.data.summary import describe
-from sentiment_zoo.data.user_files import open_sheets, read_sheet
+from sentiment_zoo.data.texts import as_texts
+from sentiment_zoo.data.user_files import open_texts
 from sentiment_zoo.errors import InputError
-from sentiment_zoo.files.writing import write_table
+from tests.tables import delimited
 
 TEXTS = [
     "服務態度很好，下次還來",
@@ -32,27 +37,12 @@ ROWS = [[text, label] for text, label in zip(TEXTS, LABELS, strict=True)]
 HEADER = ["text", "label"]
 
 
-def delimited(rows, delimiter=",", **dialect):
-    content = io.StringIO()
-    csv.writer(content, delimiter=delimiter, **dialect).writerows(rows)
-    return content.getvalue()
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(content, name="data.csv", encoding="utf-8"):
-        (tmp_path / name).write_bytes(content.encode(encoding))
-        return tmp_path / name
-
-    return save
-
-
 def read(path, *columns):
     data = read_labelled(path, *columns)
     return data.texts, data.labels
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "big5", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "big5", "utf-16", "utf-16-le"])
 @pytest.mark.parametrize("delimiter", ",\t;")
 def test_encodings_and_delimiters(saved, encoding, delimiter):
     assert read(saved(delimited([HEADER, *ROWS], delimiter), encoding=encoding)) == (TEXTS, LABELS)
@@ -105,14 +95,12 @@ def test_two_stray_quotation_marks_in_a_csv_merge_no_rows(saved):
 
 def test_a_headerless_csv_of_sentences_keeps_them_whole(saved):
     lines = ["很好", "太差", "送得快,但是菜凉了", "好,下次还来", "差,等了很久"]
-    sheet, column = read_sheet(saved("\n".join(lines)))
-    assert sheet.column(column) == lines
+    assert read_texts(saved("\n".join(lines))) == lines
 
 
 def test_an_unfamiliar_header_above_texts_alone(saved):
     rows = [[f"一个很长很长的商品名称{at}", text] for at, text in enumerate(TEXTS)]
-    sheet, column = read_sheet(saved(delimited([["商品名称", "买家评价"], *rows])))
-    assert sheet.column(column) == TEXTS
+    assert read_texts(saved(delimited([["商品名称", "买家评价"], *rows]))) == TEXTS
 
 
 def test_unquoted_commas_in_the_last_column_stay_in_the_text(saved):
@@ -134,19 +122,16 @@ def test_whatever_a_csv_writer_wrote_is_read_back(tmp_path_factory, texts):
 
 def test_plain_lines_are_texts_whatever_they_hold(saved):
     lines = ["good, cheap", "", '"好"啊, 真的', "slow, late"]
-    sheet, column = read_sheet(saved("\n".join(lines), "texts.txt"))
-    assert sheet.column(column) == lines
+    assert read_texts(saved("\n".join(lines), "texts.txt")) == lines
 
 
 def test_lines_that_all_hold_one_comma_are_still_texts(saved):
     lines = [f"第{at}次买了,{verdict}{'啊' * at}" for at, verdict in enumerate("好差" * 6)]
-    sheet, column = read_sheet(saved("\n".join(lines), "texts.txt"))
-    assert sheet.column(column) == lines
+    assert read_texts(saved("\n".join(lines), "texts.txt")) == lines
 
 
 def test_one_column_keeps_a_last_empty_text_and_loses_its_header(saved):
-    sheet, column = read_sheet(saved('用户评论\n很好\n""\n\n'))
-    assert sheet.column(column) == ["很好", ""]
+    assert read_texts(saved('用户评论\n很好\n""\n\n')) == ["很好", ""]
 
 
 def test_a_first_row_that_is_alone_in_its_class_is_no_header(saved):
@@ -163,40 +148,107 @@ def test_a_caption_with_a_value_is_no_header(saved):
 @pytest.mark.parametrize(
     "top",
     [
-        [["评论导出"], ["评论"]],
+        [["评论导出"], [], ["评论"]],
         [["导出人", "张三"], ["评论", "门店"]],
     ],
 )
 def test_a_title_is_not_a_text_or_a_header(saved, top):
     rows = [[text, "东店"][: len(top[-1])] for text in TEXTS]
-    sheet, column = read_sheet(saved(delimited([*top, *rows])))
-    assert sheet.column(column) == TEXTS
+    assert read_texts(saved(delimited([*top, *rows]))) == TEXTS
 
 
-def test_the_shops_replies_are_not_taken_for_the_texts(saved):
-    rows = [[text, f"谢谢您的第{at}次光临"] for at, text in enumerate(TEXTS)]
-    with pytest.raises(InputError, match="--text_column"):
-        read_sheet(saved(delimited([["顾客原话", "回复内容"], *rows])))
+def test_only_a_header_makes_the_lines_above_it_a_title(saved):
+    lines = ["味道不错", "评论", "分量太少"]
+    assert read_texts(saved("\n".join(lines), "texts.txt")) == lines
+    assert read_texts(saved(delimited([["味道不错"], *ROWS]))) == ["味道不错", *TEXTS]
 
 
-@pytest.mark.parametrize("cells", ["03", ["好评", "差评"]])
-def test_a_column_of_counts_or_classes_is_not_taken_for_texts_by_its_name(saved, cells):
-    rows = [[text, cells[at % 2]] for at, text in enumerate(TEXTS)]
-    with pytest.raises(InputError, match="--text_column"):
-        read_sheet(saved(delimited([["微博", "评论"], *rows])))
+def test_blank_rows_and_repeated_headers_keep_their_places(saved):
+    content = "序号,评论\n1,味道不错\n,\n\n序号,评论\n2,评论\n\n"
+    assert read_texts(saved(content)) == ["味道不错", "", "", "", "评论"]
 
 
-def test_verdicts_are_the_labels_among_other_classes(saved):
-    rows = [[text, "东西"[at // 4], ["差评", "好评"][at % 2]] for at, text in enumerate(TEXTS)]
-    assert read(saved(delimited([["评论", "门店", "评价"], *rows])))[1] == ["差评", "好评"] * 4
+@pytest.mark.parametrize("ending", ["\n", "\r", "\r\n", "\r\r\n"])
+def test_line_endings(saved, ending):
+    assert read_texts(saved(delimited([HEADER, *ROWS], lineterminator=ending))) == TEXTS
 
 
-def test_skipped_rows_and_chosen_columns_are_reported(saved, capsys):
+def test_a_space_after_each_comma(saved):
+    assert read_texts(saved('id, text\n1, "good, cheap"\n2, bad\n')) == ["good, cheap", "bad"]
+    assert read_texts(saved("good, cheap\nbad\nslow\n")) == ["good, cheap", "bad", "slow"]
+
+
+def test_a_few_words_of_gbk_and_a_named_encoding(saved):
+    assert read_texts(saved("真难吃", "a.txt", "gbk")) == ["真难吃"]
+    assert read_texts(saved("café très bon", "a.txt", "cp1252"), encoding="cp1252") == [
+        "café très bon"
+    ]
+    with pytest.raises(InputError, match="no text encoding 'gbk2'"):
+        read_texts(saved("好", "a.txt"), encoding="gbk2")
+
+
+def test_gzip_parquet_and_a_wrapped_list(saved, tmp_path):
+    packed = gzip.compress(delimited([HEADER, *ROWS]).encode("gbk"))
+    assert read(saved(packed, "data.csv.gz")) == (TEXTS, LABELS)
+    table = pa.table({"text": TEXTS, "label": list(map(int, LABELS))})
+    parquet.write_table(table, tmp_path / "data.parquet")
+    assert read(tmp_path / "data.parquet") == (TEXTS, LABELS)
+    wrapped = json.dumps({"code": 0, "data": {"page": 1, "rows": table.to_pylist()}})
+    assert read(saved(wrapped, "data.json")) == (TEXTS, LABELS)
+
+
+def test_half_an_emoji_in_json_stops_nothing(saved):
+    assert read_texts(saved('{"text": "好吃\\ud83d"}', "a.jsonl")) == ["好吃?"]
+
+
+def test_a_sheet_is_named_unless_one_alone_is_visible_and_filled(tmp_path):
+    workbook = Workbook()
+    for title in ("三月", "四月"):
+        workbook.create_sheet(title).append([f"{title}的菜不错"])
+    workbook.save(tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match=r"\(三月, 四月\).*--sheet"):
+        read_texts(tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match="no sheet '五月'"):
+        read_texts(tmp_path / "a.xlsx", sheet="五月")
+    assert read_texts(tmp_path / "a.xlsx", sheet="三月") == ["三月的菜不错"]
+    workbook["三月"].sheet_state = "hidden"
+    workbook.save(tmp_path / "a.xlsx")
+    assert read_texts(tmp_path / "a.xlsx") == ["四月的菜不错"]
+
+
+def test_piped_input_has_no_name_in_the_temporary_folder(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("好吃\n难吃\n".encode())))
+    with open_texts("-") as table:
+        assert (table.check(), list(tmp_path.iterdir())) == (2, [])
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pa.array,
+        lambda texts: pa.chunked_array([texts[:1], texts[1:]]),
+        lambda texts: pa.table({"text": texts}),
+        pl.Series,
+        lambda texts: pl.DataFrame({"text": texts}),
+    ],
+)
+def test_arrow_and_polars_columns_are_texts(column):
+    assert as_texts(column(["好吃", None, "难吃"])) == ["好吃", "", "难吃"]
+
+
+def test_a_frame_of_several_columns_is_not_texts():
+    with pytest.raises(InputError, match=r"shape \(1, 2\)"):
+        as_texts(pl.DataFrame({"text": ["好吃"], "label": [1]}))
+
+
+def test_skipped_rows_and_chosen_columns_are_reported(saved, caplog):
+    caplog.set_level(logging.INFO)
     assert read(saved('评论,情感\n"很\n好",1\n,0\n差,\n差,NaN\n太差,0\n')) == (
         ["很\n好", "太差"],
         ["1", "0"],
     )
-    report = capsys.readouterr().err
+    report = caplog.text
     assert "column '评论', labels from '情感'" in report
     assert "Skipped 3 with no text or no label (line 4, 5, 6)" in report
 
@@ -218,10 +270,16 @@ def test_an_ambiguous_file_lists_its_columns_and_the_flag(saved):
         ("a.csv", "text,label\n" + "好" * 200_001 + ",1\n", "line 2 .* limit is 200,000"),
         ("a.jsonl", '{"text": "好", "label": 1}\n{"text"\n', "Line 2 .* not valid JSON"),
         ("a.txt", "1 很好\n0 太差\n", "has one column"),
-        ("a.json", '{"data": [{"text": "好"}]}', "one nested object"),
+        ("a.json", '{"new": [{"text": "好"}], "old": [{"text": "差"}]}', "is nested"),
+        ("a.json", '{"text": {"0": "好"}, "label": {"0": 1}}', "is nested"),
+        ("a.csv", "id,text\n7\t,很好,2024-01-02\n8\t,太差,2024-01-03\n", "header .* is short"),
+        ("a.csv", "<html><table><tr><td>好", "is HTML"),
+        ("a.csv", b"%PDF-1.7\n\x00\x01\x02", "holds application/pdf"),
+        ("a.csv.gz", gzip.compress(b"text,label\n" * 99)[:-9], "cut short"),
+        ("a.parquet", b"PAR1 and no more", "is damaged"),
         ("a.xlsx", "text,label\n", "not a workbook"),
     ],
-    ids=range(9),
+    ids=range(15),
 )
 def test_a_bad_file_is_explained(saved, name, content, message):
     with pytest.raises(InputError, match=message):
@@ -271,22 +329,26 @@ def test_repeats_and_conflicts_are_counted(saved):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
-def test_a_large_file_streams_in_flat_memory_to_the_same_rows(saved, encoding):
-    rows = [[f"{at:07}", "房间很干净，下次还来" * 20] for at in range(30_000)]
-    rows[-1][1] = '最后, 一条\n"好"'  # The first quotation mark comes long after the opening.
-    with open_sheets(saved(delimited([["id", "text"], *rows]), encoding=encoding)) as sheets:
+def test_a_large_file_streams_in_flat_memory_to_the_same_rows(saved, monkeypatch, encoding):
+    for module in ("text_files", "quoting"):
+        monkeypatch.setattr(f"sentiment_zoo.files.{module}.PIECE_CHARACTERS", 20_000)
+    # The first quotation mark comes late, and then pieces keep ending inside a cell.
+    texts = ["房间很干净，下次还来" * 20] * 10_000 + ['最后, 一条\n"好"\n' * 20] * 1_000
+    content = delimited([["id", "text"], *enumerate(texts)])
+    with open_texts(saved(content, encoding=encoding)) as table:
         tracemalloc.start()
-        parts = (sheet.rows for sheet, _ in replace(sheets, part_size=50_000))
-        assert all(a == b for a, b in zip((r for p in parts for r in p), rows, strict=True))
+        read_back = (text for batch, _ in table.parts() for text in table.texts(batch).to_pylist())
+        assert all(a == b for a, b in zip(read_back, texts, strict=True))
         _, peak = tracemalloc.get_traced_memory()
         tracemalloc.stop()
-    assert peak < 3_000_000
+        assert table.whole()[1][-1] == content.count("\n") - 40
+    assert peak < 1_000_000
 
 
 def test_a_change_of_encoding_far_into_a_file_is_named(tmp_path):
     (tmp_path / "a.txt").write_bytes("很好吃\n".encode() * 200_000 + "太差了\n".encode("gbk"))
-    with pytest.raises(InputError, match=r"soon after line 19\d{4}"):
-        read_sheet(tmp_path / "a.txt")
+    with pytest.raises(InputError, match=r"not utf-8 throughout.*--encoding"):
+        read_texts(tmp_path / "a.txt")
 
 
 def test_a_stray_cell_or_a_zip_bomb_is_refused_before_it_is_loaded(tmp_path, monkeypatch):
@@ -296,7 +358,7 @@ def test_a_stray_cell_or_a_zip_bomb_is_refused_before_it_is_loaded(tmp_path, mon
     with pytest.raises(InputError, match="row 1,048,576 and column 16,384"):
         read(tmp_path / "stray.xlsx")
 
-    monkeypatch.setattr("sentiment_zoo.data.workbooks.MAX_UNPACKED_BYTES", 1_000_000)
+    monkeypatch.setattr("sentiment_zoo.files.workbooks.MAX_UNPACKED_BYTES", 1_000_000)
     with zipfile.ZipFile(tmp_path / "bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 5_000_000)
     with pytest.raises(InputError, match="unpacks to 5 MB"):
@@ -329,31 +391,3 @@ def test_only_unanimous_rows_are_kept(saved):
     assert (data.texts, data.labels) == (["甲", "乙", "丁"], ["1", "0", "0"])
     by_chance = (3 / 8) ** 2 + (5 / 8) ** 2
     assert agreement == (4, 3, pytest.approx((0.75 - by_chance) / (1 - by_chance)))
-
-
-def test_written_text_stays_text(tmp_path):
-    row = ["=1+1", "@小明", "007", "-3", 0.5]
-    write_table(tmp_path / "out.csv", list("abcde"), [row])
-    write_table(tmp_path / "out.xlsx", list("abcde"), [row])
-    assert (
-        tmp_path / "out.csv"
-    ).read_bytes().decode() == "\ufeffa,b,c,d,e\r\n'=1+1,'@小明,007,-3,0.5\r\n"
-    cells = load_workbook(tmp_path / "out.xlsx").active[2]
-    assert [(cell.value, cell.data_type) for cell in cells] == list(zip(row, "ssssn", strict=True))
-
-
-def test_values_are_written_back_with_their_types(saved, tmp_path):
-    record = {
-        "id": 4231265311393455123,
-        "stars": 4.5,
-        "ok": True,
-        "tags": ["a"],
-        "x": None,
-        "text": "007",
-    }
-    sheet, _ = read_sheet(saved(json.dumps(record), "data.jsonl"))
-    write_table(tmp_path / "out.jsonl", sheet.names, sheet.rows)
-    write_table(tmp_path / "out.xlsx", sheet.names, sheet.rows)
-    assert json.loads((tmp_path / "out.jsonl").read_text()) == record
-    cells = [cell.value for cell in load_workbook(tmp_path / "out.xlsx").active[2]]
-    assert cells == ["4231265311393455123", 4.5, True, '["a"]', None, "007"]
