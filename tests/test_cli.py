@@ -63,6 +63,7 @@ def test_predict_keeps_rows_and_columns_and_marks_empty_texts(model_folder, data
     ]
     assert (written["predicted_label"] == written["情感"]).mean() > 0.9
     assert list(written["note"]) == [""] * 200 + ["empty text"]
+    assert list(written.iloc[-1, 3:-1]) == [""] * 3
 
 
 def test_a_file_of_many_parts_gets_each_rows_own_answer(model_folder, tmp_path):
@@ -185,7 +186,11 @@ def test_help_does_not_import_tensorflow():
         ("train --data {data} --out {folder}/m --word_vectors {data}", "word2vec"),
         ("compare --data {data} --out {folder}", "holds other files"),
         ("compare --data {data} --out {folder}/c --arch bert", "no architecture 'bert'"),
-        ("report --data {data} --out {folder}/r.html --date_column 情感", "date .* on line 2"),
+        ("report --data {data} --out {folder}/r.html --date_column 日期", "no one column '日期'"),
+        ("predict --model {model} --data {data} --encoding utf-8", "not utf-8"),
+        ("predict --model {model} --data {data} --sheet 三月", "not a workbook"),
+        ("predict --model {model} \udcb2\udcee", "not valid .* locale"),
+        ("explain --model {model} \udcb2\udcee", "not valid .* locale"),
         ("report --data {data} --out {folder}/r.html --group_column 评论", "quotes no text"),
         ("explain --model {model} 好 --label so-so", "not among"),
         ("evaluate --model {folder} --data {data}", "not a model folder"),

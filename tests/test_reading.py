@@ -149,6 +149,7 @@ def test_a_caption_with_a_value_is_no_header(saved):
     "top",
     [
         [["评论导出"], [], ["评论"]],
+        [["# 导出于三月"], ["评论"]],
         [["导出人", "张三"], ["评论", "门店"]],
     ],
 )
@@ -160,7 +161,14 @@ def test_a_title_is_not_a_text_or_a_header(saved, top):
 def test_only_a_header_makes_the_lines_above_it_a_title(saved):
     lines = ["味道不错", "评论", "分量太少"]
     assert read_texts(saved("\n".join(lines), "texts.txt")) == lines
-    assert read_texts(saved(delimited([["味道不错"], *ROWS]))) == ["味道不错", *TEXTS]
+    rows = [row[::-1] for row in ROWS]
+    assert read_texts(saved(delimited([["三月", ""], *rows]))) == ["", *TEXTS]
+
+
+def test_a_surveys_statements_are_names_above_its_ratings(saved):
+    header = ["总的来说，我很满意", "我会推荐给朋友。", "还想说什么？"]
+    rows = [[at % 5, at % 3, f"第{at}次来，{text}"] for at, text in enumerate(TEXTS)]
+    assert read_texts(saved(delimited([header, *rows]))) == [row[2] for row in rows]
 
 
 def test_blank_rows_and_repeated_headers_keep_their_places(saved):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.files import evidence, names
 from sentiment_zoo.files.class_names import is_class_name
-from sentiment_zoo.files.names import is_named, plain_name
+from sentiment_zoo.files.names import Kind, is_named, plain_name
 
 _CLEAR_LEAD = 2  # by which a column's language must beat that of its rivals
 _NAME_OUTWEIGHS = 6  # a lead of up to this, by a column whose name says nothing
@@ -79,7 +79,7 @@ class Columns:
                 raise self._question(problem, "--label_column")
         raise self._question(f"Found no labels in {self.source}", "--label_column")
 
-    def _named(self, among: list[int], *kinds: names.Kind) -> list[int]:
+    def _named(self, among: list[int], *kinds: Kind) -> list[int]:
         return [at for at in among if is_named(self.names[at], *kinds)]
 
     def _question(self, problem: str, flag: str) -> InputError:

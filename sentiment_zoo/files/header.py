@@ -15,7 +15,9 @@ from sentiment_zoo.files.names import LABELS, PEOPLE, TEXTS, is_named, plain_nam
 
 ROWS_READ = 200
 _MAX_TITLE_ROWS = 20
-_PROSE = re.compile(r"[，。！]|[^?？:：]{20}$")
+_PROSE = re.compile(r"[，。！]|[^?？:：]{20}$|[了很太][^?？:：]{3,}$")
+# In a single column, a line above the header could be a text, unless it is blank or a remark.
+_ENDS_A_TITLE = re.compile(r"\s*$|# |sep=")
 # What all of a column's cells may have, and its name lack.
 _TRAITS: list[Callable[[str], object]] = [
     has_grammar,
@@ -28,15 +30,16 @@ def find_header(rows: Sequence[list[str]], given_names: Sequence[str] = ()) -> i
     given = {plain_name(name) for name in given_names if not name.isdecimal()} - {""}
     sizes = [len(filled(row)) for row in rows]
     usual_size = statistics.median_high([size for size in sizes if size] or [0])
-    is_one_column = max(sizes, default=0) == 1
     candidates = {}
     for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
         votes = _votes(row, [other for other in rows[index + 1 :] if other != row], given)
         if votes < 0 and sizes[index] >= max(usual_size, 2):
             break  # The data has begun.
-        # In one column, only a known name tells a header, and only a blank line a title.
-        is_set_apart = index == 0 or not sizes[index - 1]
-        if (votes > 1 and is_set_apart) if is_one_column else votes > 0:
+        # One vote is a hunch, unless it comes from a row that names every one of several columns.
+        is_header = votes > 1 or (votes == 1 and sizes[index] >= max(usual_size, 2))
+        if is_header and (
+            max(sizes) > 1 or index == 0 or _ENDS_A_TITLE.match("".join(rows[index - 1]))
+        ):
             candidates[index] = votes + sizes[index]
     return max(candidates, key=candidates.__getitem__, default=None)
 
@@ -63,14 +66,16 @@ def _votes(row: list[str], below: Sequence[list[str]], given: set[str]) -> int:
 def _vote(cell: str, column: list[str], given: set[str]) -> int:
     if plain_name(cell) in given or is_named(cell, TEXTS, LABELS, PEOPLE):
         return 2
-    if _PROSE.search(cell) or _shape(cell) in map(_shape, column):
+    if _shape(cell) in map(_shape, column):
         return -1
     if is_code_or_class(cell) or not column:
         return 0
-    lacks_a_trait = len(column) > 5 and any(
-        all(map(has, column)) and not has(cell) for has in _TRAITS
-    )
-    return int(lacks_a_trait or are_codes_or_classes(column) or repeat(column))
+    if are_codes_or_classes(column):
+        return 1
+    if _PROSE.search(cell):
+        return -1
+    lacks_a_trait = any(all(map(has, column)) and not has(cell) for has in _TRAITS)
+    return int(repeat(column) or (lacks_a_trait and len(column) > 5))
 
 
 def _shape(cell: str) -> str:

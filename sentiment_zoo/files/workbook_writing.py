@@ -64,7 +64,7 @@ def _rows(batches: Iterable[pa.RecordBatch]) -> Iterator[Sequence[Any]]:
 def _keeps_its_type(value: Any) -> bool:
     """Excel would round a long id, and has no time zones."""
     if isinstance(value, int | Decimal):
-        return abs(value) < _EXACT_BELOW
+        return -_EXACT_BELOW < value < _EXACT_BELOW
     if isinstance(value, datetime | time):
         return value.tzinfo is None
     return value is None or isinstance(value, float | date | timedelta)

@@ -18,6 +18,8 @@ from sentiment_zoo.atomic import replacing_file
 from sentiment_zoo.files.cells import as_column, as_strings, as_values
 from sentiment_zoo.files.names import PROBABILITY_PREFIX
 
+BinaryFile = IO[bytes] | gzip.GzipFile
+
 TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".xlsx", ".parquet", ".csv.gz", ".tsv.gz", ".jsonl.gz")
 
 # Both Python and Arrow read these patterns.
@@ -54,7 +56,7 @@ def write_soft_labels(
 
 
 def write_delimited(
-    file: IO[bytes], batches: Iterable[pa.RecordBatch], delimiter: str, line_end: str
+    file: BinaryFile, batches: Iterable[pa.RecordBatch], delimiter: str, line_end: str
 ) -> None:
     """Arrow's own writer would quote every string, so its kernels join the cells."""
 
@@ -95,7 +97,7 @@ def from_inert_cell(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and as_inert_cell(cell[1:]) == cell else cell
 
 
-def write_json_lines(file: IO[bytes], batches: Iterable[pa.RecordBatch]) -> None:
+def write_json_lines(file: BinaryFile, batches: Iterable[pa.RecordBatch]) -> None:
     encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
     for batch in batches:
         names = batch.schema.names
@@ -110,7 +112,7 @@ def _json_values(column: pa.Array) -> list[Any]:
     return as_values(column)
 
 
-def _write_parquet(file: IO[bytes], batches: Iterable[pa.RecordBatch]) -> None:
+def _write_parquet(file: BinaryFile, batches: Iterable[pa.RecordBatch]) -> None:
     remaining = iter(batches)
     first = next(remaining)
     with parquet.ParquetWriter(file, first.schema) as writer:
