@@ -114,8 +114,9 @@ def test_the_texts_are_found_among_rivals(table, name, others):
         {"序号": range(24), "网友": NICKNAMES, "地区": PLACES},
         {"序号": range(24), "评论": [""], "其他": reviews(0)},
         {"序号": range(24), "昵称": NICKNAMES},
+        {"序号": range(24), "content": reviews(1, 8), "其他": reviews(0)},
     ],
-    ids=["two texts", "no text", "a blank one is named", "only people"],
+    ids=["two texts", "no text", "a blank one is named", "only people", "a post is named"],
 )
 def test_weak_evidence_gets_a_question(table, columns):
     with pytest.raises(InputError, match=r"Its columns: '序号'.*--text_column"):

@@ -8,7 +8,7 @@ from sentiment_zoo.files.class_names import is_class_name
 from sentiment_zoo.files.names import Kind, is_named, plain_name
 
 _CLEAR_LEAD = 2  # by which a column's language must beat that of its rivals
-_NAME_OUTWEIGHS = 6  # a lead of up to this, by a column whose name says nothing
+_NAME_OUTWEIGHS = 4  # a lead of up to this, by a column whose name says nothing
 _FEW_CLASSES = 10
 
 
@@ -32,23 +32,23 @@ class Columns:
 
     def choose_texts(self) -> int:
         """The column with clearly the most varied language. A name such as 评论 breaks a tie."""
-        free = [
-            at for at, cells in enumerate(self.cells) if not evidence.are_codes_or_classes(cells)
-        ]
+        columns = dict(enumerate(self.cells))
+        free = [at for at in columns if not evidence.are_codes_or_classes(columns[at])]
         asides = self._named(free, names.ASIDES, names.PEOPLE)
-        if len(self.names) == 1:
+        if len(columns) == 1:
             return 0
-        if len(self.names) == 2 and len(free) == 1 and not asides:
+        if len(columns) == 2 and len(free) == 1 and not asides:
             return free[0]
-        scores = {at: evidence.language_score(self.cells[at]) for at in free if at not in asides}
+        scores = {at: evidence.language_score(columns[at]) for at in free if at not in asides}
+        prose = [at for at in scores if scores[at] and evidence.are_sentences(columns[at])]
         named = self._named(list(scores), names.TEXTS)
-        if scores:
-            best, *rivals = sorted(named or scores, key=scores.__getitem__, reverse=True)
-            leads = all(scores[best] > _CLEAR_LEAD * scores[rival] for rival in rivals)
-            prose = [at for at in scores if evidence.are_sentences(self.cells[at])]
-            is_outweighed = any(scores[at] > _NAME_OUTWEIGHS * scores[best] for at in prose)
-            if leads and not is_outweighed and (named or (best in prose and scores[best])):
-                return best
+        for at in named or prose:
+            rivals = [other for other in named or scores if other != at]
+            leads = all(scores[at] > _CLEAR_LEAD * scores[other] for other in rivals)
+            # What repeats may be the post under discussion, however its column is named.
+            allowance = 1 if evidence.repeat(evidence.filled(columns[at])) else _NAME_OUTWEIGHS
+            if leads and all(scores[other] <= allowance * scores[at] for other in prose):
+                return at
         problem = f"Cannot tell which column of {self.source} holds the texts"
         raise self._question(problem, "--text_column")
 
@@ -66,7 +66,7 @@ class Columns:
         # Any flag or count could be 0 and 1, so bare numbers count only in a narrow table.
         unexplained = [at for at in few if len(cells) <= (2 if self.names[at].isdecimal() else 1)]
         for found in (
-            self._named([at for at in cells if cells[at]], names.LABELS),
+            self._named(classes if len(cells) > 1 else list(cells), names.LABELS),
             self._named(classes, names.LIKE_LABELS),
             [at for at in few if all(map(is_class_name, set(cells[at])))],
             self._named(few, names.RATINGS),

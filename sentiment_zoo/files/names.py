@@ -10,7 +10,7 @@ PREDICTED_LABEL, PROBABILITY_PREFIX, NOTE = "predicted_label", "probability_", "
 TEXTS = re.compile(
     "(用户|买家|顾客|客户|商品|微博|笔记|帖子|初次)?"
     "(评论|评价|点评|短评|影评|内容|文本|正文|句子|留言|弹幕|反馈|意见|評論|評價|內容)"
-    "(内容|文本|正文|详情|內容)?|(user|customer|rate|raw|full|clean|cleaned|weibo)?"
+    "(内容|文本|正文|详情|信息|內容)?|(user|customer|rate|raw|full|clean|cleaned|weibo)?"
     "(text|review|comment|content|sentence|post|message|feedback|desc)s?(a|text|body|content)?"
 )
 LABELS = re.compile("labels?|sentiment|class|polarity|emotion|标签|情感|情绪|极性|標籤|情緒")

@@ -30,6 +30,7 @@ class Table:
     parts: Callable[[], Iterator[Part]]
     title_lines: int = 0
     checked_rows: int | None = None  # their number, if opening the table parsed them all
+    may_repeat_header: bool = True
 
     @classmethod
     def of(cls, name: str, batch: pa.RecordBatch, first_line: int = 1, titles: int = 0) -> Self:
@@ -43,18 +44,20 @@ class Table:
         if not parts:
             raise InputError(f"{self.name} is empty, or has a header but no rows.")
         names = parts[0].batch.schema.names
-        cells = ([cells_of(batch, at) for batch, _ in parts] for at in range(len(names)))
+        cells = ([self.strings(batch, at) for batch, _ in parts] for at in range(len(names)))
         return Columns(self.name, names, [pa.chunked_array(one).to_pylist() for one in cells])
 
+    def strings(self, batch: pa.RecordBatch, column: int) -> pa.Array:
+        """A column as strings. Files joined end to end repeat their header, which is left blank."""
+        cells = as_strings(batch.column(column))
 
-def cells_of(batch: pa.RecordBatch, column: int) -> pa.Array:
-    """A column as strings. Files joined end to end repeat their header, which is left blank."""
-    cells = as_strings(batch.column(column))
+        def repeats_name(at: int) -> pa.Array:
+            return pc.equal(
+                pc.utf8_trim(as_strings(batch.column(at)), _PADDING), batch.field(at).name
+            )
 
-    def repeats_name(at: int) -> pa.Array:
-        return pc.equal(pc.utf8_trim(as_strings(batch.column(at)), _PADDING), batch.field(at).name)
-
-    if batch.field(column).name.isdecimal() or not repeats_name(column).true_count:
-        return cells
-    is_header = functools.reduce(pc.and_, map(repeats_name, range(batch.num_columns)))
-    return pc.if_else(is_header, "", cells)
+        has_header = self.may_repeat_header and not batch.field(column).name.isdecimal()
+        if not (has_header and repeats_name(column).true_count):
+            return cells
+        is_header = functools.reduce(pc.and_, map(repeats_name, range(batch.num_columns)))
+        return pc.if_else(is_header, "", cells)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import pyarrow as pa
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.files.columns import Columns
-from sentiment_zoo.files.table import Part, Table, cells_of
+from sentiment_zoo.files.table import Part, Table
 
 MAX_CHARACTERS = 200_000
 _SAMPLE_ROWS = 5_000
@@ -37,10 +37,10 @@ class TextTable:
     def in_memory(cls, name: str, columns: Mapping[str, Sequence[str]]) -> Self:
         """From columns of strings, one of which is called `text`."""
         batch = pa.record_batch({key: pa.array(columns[key], pa.string()) for key in columns})
-        return cls.of(Table.of(name, batch), "text")
+        return cls.of(replace(Table.of(name, batch), may_repeat_header=False), "text")
 
     def texts(self, batch: pa.RecordBatch) -> pa.Array:
-        return cells_of(batch, self.text_column)
+        return self.table.strings(batch, self.text_column)
 
     def parts(self) -> Iterator[Part]:
         """The table's parts, up to any text that is too long."""
