@@ -26,17 +26,25 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def draft_folder(parent: Path) -> Iterator[Path]:
-    """Scratch space from which things can be moved into `parent` in one step."""
+def draft_folder(parent: Path, shown_as: Path | None = None) -> Iterator[Path]:
+    """Scratch space from which things can be moved into `parent` in one step.
+
+    An error in writing there names `shown_as`, or else `parent`: the user knows nothing of drafts.
+    """
     parent.mkdir(parents=True, exist_ok=True)
     _remove_abandoned_drafts(parent)
     folder = parent / f"{DRAFT_PREFIX}{secrets.token_hex(8)}"
-    with _holding(_lock_of(folder)):
-        try:
-            folder.mkdir()  # On Windows, what is made in `tempfile`'s folders stays private.
-            yield folder
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
+    try:
+        with _holding(_lock_of(folder)):
+            try:
+                folder.mkdir()  # On Windows, what is made in `tempfile`'s folders stays private.
+                yield folder
+            finally:
+                shutil.rmtree(folder, ignore_errors=True)
+    except OSError as error:
+        if error.errno and (not error.filename or folder.name in str(error.filename)):
+            error.filename = str(shown_as or parent)
+        raise
 
 
 def publish(draft: Path, path: Path) -> None:
@@ -51,17 +59,12 @@ def publish(draft: Path, path: Path) -> None:
 def replacing_file(path: Path) -> Iterator[Path]:
     """A path to write to, which becomes `path`, or what that links to, if the block ends well."""
     target = Path(os.path.realpath(path))
-    try:
-        with draft_folder(target.parent) as folder:
-            draft = folder / path.name
-            if target.exists():  # A private file's draft is never open to others.
-                draft.touch(stat.S_IRUSR | stat.S_IWUSR)
-            yield draft
-            publish(draft, target)
-    except OSError as error:
-        if error.errno and (not error.filename or DRAFT_PREFIX in str(error.filename)):
-            error.filename = str(path)  # The user knows nothing of drafts.
-        raise
+    with draft_folder(target.parent, shown_as=path) as folder:
+        draft = folder / path.name
+        if target.exists():  # A private file's draft is never open to others.
+            draft.touch(stat.S_IRUSR | stat.S_IWUSR)
+        yield draft
+        publish(draft, target)
 
 
 def copy_permissions(old: Path, new: Path) -> None:

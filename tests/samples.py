@@ -42,6 +42,7 @@ def run_python(*arguments, **environment):
 def start_python(*arguments, **environment):
     return subprocess.Popen(
         [sys.executable, *map(str, arguments)],
+        stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         encoding="utf-8",

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +13,7 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 
 import sentiment_zoo as sz
 from sentiment_zoo.models import registry
-from tests.samples import ROOT, reviews
+from tests.samples import ROOT, reviews, start_python
 
 TEXTS = reviews(8, seed=3)[0]
 
@@ -163,6 +164,66 @@ def test_exports_take_the_next_version_or_replace_their_own(trained, tmp_path):
     written = [classifier.export(path) for path in (tmp_path / "3", tmp_path, tmp_path / "3")]
     assert [path.name for path in written] == ["3", "4", "3"]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["3", "4"]
+
+
+def test_other_classes_join_a_served_folder_only_under_a_named_version(trained, export, tmp_path):
+    shutil.copytree(export, tmp_path / "7")
+    (tmp_path / "7/assets.extra/classes.json").write_text('["ham", "spam"]')
+    with pytest.raises(sz.InputError, match=r'"ham", "spam".*name the version: .*8'):
+        trained("lexicon").export(tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["7"]
+    assert trained("lexicon").export(tmp_path / "8").is_dir()
+
+
+TAKE_ORDERS = """
+import resource, sys
+import sentiment_zoo as sz
+from sentiment_zoo.cli import plain_errors
+
+model = sz.load(sys.argv[1])
+print("ready", flush=True)
+for order in sys.stdin:
+    method, limit, folder = order.strip().split(" ", 2)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (int(limit), -1))
+    try:
+        with plain_errors():
+            print(getattr(model, method)(folder), flush=True)
+    except SystemExit as exit:
+        print(exit.code, flush=True)
+"""
+
+
+def test_two_processes_take_turns_and_a_full_disk_gets_one_line(trained, tmp_path):
+    archs = ["lexicon", "bow_svm"]
+    for arch in archs:
+        trained(arch).save(tmp_path / arch)
+    one, other = (start_python("-c", TAKE_ORDERS, tmp_path / arch) for arch in archs)
+
+    def order(method, folder, processes, most_bytes=-1):
+        for process in processes:
+            print(method, most_bytes, tmp_path / folder, file=process.stdin, flush=True)
+        return sorted(process.stdout.readline().strip() for process in processes)
+
+    with one, other:
+        assert one.stdout.readline() == other.stdout.readline() == "ready\n"
+        for _ in range(3):
+            assert order("save", "model", [one, other]) == ["None", "None"]
+            assert sz.load(tmp_path / "model").arch in archs
+        versions = [str(tmp_path / "serving" / number) for number in "12"]
+        assert order("export", "serving", [one, other]) == versions
+        for method, folder in [("save", "model"), ("export", "serving")]:
+            (answer,) = order(method, folder, [one], most_bytes=1_000)
+            assert re.fullmatch(f"Error: .*{folder}(/3)?: File too large", answer)
+        assert one.communicate() == ("", "")
+    assert sorted(map(str, (tmp_path / "serving").iterdir())) == versions
+    assert sz.load(tmp_path / "model").arch in archs
+
+
+def test_saving_over_a_private_model_keeps_it_private(trained, folder):
+    for path in folder.iterdir():
+        path.chmod(0o600)
+    trained("bow_svm").save(folder)
+    assert {path.stat().st_mode & 0o777 for path in folder.iterdir()} == {0o600}
 
 
 def test_an_export_that_disagrees_with_the_model_is_not_written(trained, tmp_path, monkeypatch):

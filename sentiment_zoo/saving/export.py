@@ -1,13 +1,15 @@
 """A SavedModel that takes raw text, in TF Serving's layout."""
 
+import errno
 import json
+import os
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import tensorflow as tf
 
-from sentiment_zoo.atomic import DRAFT_PREFIX, draft_folder
+from sentiment_zoo.atomic import DRAFT_PREFIX, copy_permissions, draft_folder, locked
 from sentiment_zoo.data.labels import LabelSet
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.models.scorer import Scorer
@@ -30,35 +32,64 @@ _SAMPLE_TEXTS = (
 def export(scorer: Scorer, destination: Path) -> Path:
     """Write to `destination` if its name is a version number, else to its next version."""
     scorer = replace(scorer, bfloat16=False)  # It may be served on any machine.
-    version = destination if destination.name.isdecimal() else _next_version(destination)
+    is_named = destination.name.isdecimal()
+    base = destination.parent if is_named else destination
+    if base.is_file():
+        raise InputError(f"Cannot export to {base}: it is a file.")
+    with locked(base):
+        version = destination if is_named else _next_version(base, scorer.labels.names)
+        _export_as(scorer, version.resolve() if version.is_symlink() else version)
+    return version
+
+
+def _export_as(scorer: Scorer, version: Path) -> None:
     ours = (version / _CLASSES_FILE).is_file()
     if version.exists() and not ours and (version.is_file() or any(version.iterdir())):
         raise InputError(f"{version} exists and is not an export. Choose another folder.")
 
-    with draft_folder(version.parent) as drafts:
+    with draft_folder(version.parent, shown_as=version) as drafts:
         draft = drafts / "new"
-        _write(scorer, draft)
-        _verify(scorer, draft)
-        if version.exists():
-            version.rename(drafts / "old")
         try:
+            _write(scorer, draft)
+        except tf.errors.OpError as error:  # TensorFlow's own file system raises no OSError.
+            raise OSError(f"Cannot write {version}: {_system_cause(error)}") from error
+        _verify(scorer, draft)
+        copy_permissions(version, draft)
+        try:
+            if version.exists():
+                version.rename(drafts / "old")
             draft.rename(version)
         except BaseException:
-            if (drafts / "old").exists():
+            if (drafts / "old").exists() and not version.exists():
                 (drafts / "old").rename(version)
             raise
-    return version
 
 
-def _next_version(base: Path) -> Path:
-    if base.is_file():
-        raise InputError(f"Cannot export to {base}: it is a file.")
-    names = [path.name for path in base.iterdir()] if base.exists() else []
-    versions = [int(name) for name in names if name.isdecimal()]
-    has_export = any((base / name / "saved_model.pb").is_file() for name in names)
-    if not has_export and not all(name.startswith(DRAFT_PREFIX) for name in names):
+def _system_cause(error: tf.errors.OpError) -> str:
+    """TensorFlow puts the system's own words among paths and the names of ops."""
+    causes = (os.strerror(number) for number in errno.errorcode)
+    return max((cause for cause in causes if cause in error.message), key=len, default="it failed")
+
+
+def _next_version(base: Path, classes: list[str]) -> Path:
+    """A server moves to the next version unasked, so that must answer in the same classes."""
+    names = [path.name for path in base.iterdir() if not path.name.startswith(DRAFT_PREFIX)]
+    if names and not any((base / name / "saved_model.pb").is_file() for name in names):
         raise InputError(f"{base} holds other files and no export. Choose a new or empty folder.")
-    return base / str(max(versions, default=0) + 1)
+    versions = sorted((name for name in names if name.isdecimal()), key=int, reverse=True)
+    following = base / str(int(versions[0]) + 1 if versions else 1)
+    listings = (base / name / _CLASSES_FILE for name in versions)
+    latest = next(filter(Path.is_file, listings), None)
+    if latest and (served := latest.read_text("utf-8", "replace")) != _listing(classes):
+        raise InputError(
+            f"{base} serves the classes {served}, and this model's are {_listing(classes)}. "
+            f"Choose another folder, or if its callers are ready, name the version: {following}."
+        )
+    return following
+
+
+def _listing(classes: list[str]) -> str:
+    return json.dumps(classes, ensure_ascii=False)
 
 
 def _write(scorer: Scorer, folder: Path) -> None:
@@ -79,9 +110,7 @@ def _write(scorer: Scorer, folder: Path) -> None:
     tf.saved_model.save(root, str(folder), signatures)
 
     (folder / _CLASSES_FILE).parent.mkdir()
-    (folder / _CLASSES_FILE).write_text(
-        json.dumps(scorer.labels.names, ensure_ascii=False), "utf-8"
-    )
+    (folder / _CLASSES_FILE).write_text(_listing(scorer.labels.names), "utf-8")
     write_warmup_request(folder / _WARMUP_FILE, "serving_default", TEXTS_SPEC.name, _SAMPLE_TEXTS)
 
 

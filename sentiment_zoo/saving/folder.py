@@ -2,6 +2,7 @@
 
 The data files are named after their sha256, and the manifest that names them is replaced
 last and in one step. So saving over a model leaves either the old one or the new one, whole.
+Savers take turns, since each removes the files that its own manifest does not name.
 """
 
 import hashlib
@@ -21,14 +22,16 @@ from sentiment_zoo import __version__
 from sentiment_zoo.atomic import (
     CHECKPOINT_NAME,
     DRAFT_PREFIX,
+    copy_permissions,
     draft_folder,
+    locked,
     publish,
     replacing_file,
 )
 from sentiment_zoo.data.labels import LabelSet, class_array
 from sentiment_zoo.errors import InputError
-from sentiment_zoo.models import Network
 from sentiment_zoo.files.archives import check_unpacked_size
+from sentiment_zoo.models import Network
 from sentiment_zoo.models.scorer import Scorer
 from sentiment_zoo.saving.migration import migrated
 from sentiment_zoo.text import TextPreprocessor
@@ -69,14 +72,18 @@ def _is_ours(path: Path) -> bool:
 
 def write_folder(folder: Path, saved: Saved, compress: bool = False) -> None:
     """Only weights that have been rounded gain from `compress`."""
-    scorer, record, seen_rows = saved
     check_destination(folder)
-    classes = scorer.labels.classes.tolist()
+    classes = saved.scorer.labels.classes.tolist()
     if odd := [label for label in classes if type(label) not in (str, int, float, bool)]:
         raise InputError(
             f"Only strings, numbers and booleans can be saved as labels, not {odd[0]!r}."
         )
+    with locked(folder):
+        _write(folder, saved, compress)
 
+
+def _write(folder: Path, saved: Saved, compress: bool) -> None:
+    scorer, record, seen_rows = saved
     with draft_folder(folder) as drafts:
         network, text = drafts / "network.keras", drafts / "text.npz"
         scorer.network.model.save(network)
@@ -89,6 +96,7 @@ def write_folder(folder: Path, saved: Saved, compress: bool = False) -> None:
         parts = sorted(drafts.iterdir())
         files = {path.stem: f"{path.stem}-{_digest(path)}{path.suffix}" for path in parts}
         for path in parts:
+            copy_permissions(folder / _MANIFEST, path)
             publish(path, folder / files[path.stem])
 
     manifest = {
@@ -96,7 +104,7 @@ def write_folder(folder: Path, saved: Saved, compress: bool = False) -> None:
         "format_version": FORMAT_VERSION,
         "saved_by": __version__,
         "files": files,
-        "classes": classes,
+        "classes": scorer.labels.classes.tolist(),
         "label_form": scorer.labels.form,
         "priorities": scorer.labels.priorities,
         "columns": scorer.columns,
