@@ -19,6 +19,8 @@ def print_scores(assessment: dict[str, Any]) -> None:
         f"Accuracy {assessment['accuracy']:.1%} (95% interval {low:.1%} to {high:.1%}), "
         f"macro-F1 {assessment['macro_f1']:.1%}, on {assessment['rows']:,} rows"
     )
+    if (error := assessment["mean_absolute_error"]) is not None:
+        print(f"Mean absolute error {error:.2f}, if the classes are steps on a scale")
     if seen := assessment["training_rows"]:
         unseen = assessment["unseen_accuracy"]
         rest = "" if unseen is None else f" On the others, accuracy is {unseen:.1%}."

@@ -1,6 +1,7 @@
 """Users' labels, of any type, to and from the target matrix that models learn."""
 
 import functools
+import logging
 import re
 import unicodedata
 from collections import Counter
@@ -11,7 +12,8 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from sentiment_zoo.data.texts import is_missing
+from sentiment_zoo.data.polarities import polarities_of
+from sentiment_zoo.data.texts import as_python_column, is_missing
 from sentiment_zoo.errors import InputError
 
 MAX_CLASSES = 1_000
@@ -20,10 +22,8 @@ MAX_CLASSES = 1_000
 LabelForm = Literal["single", "lists", "indicators"]
 
 _NUMBER = re.compile(r"[+-]?(0|[1-9]\d{0,17})(\.\d{1,17})?", re.ASCII)
-_POLARITIES = {
-    "negative": "0 -1 neg negative bad 负 负面 负向 消极 差评 負面 負向 消極 差評",
-    "positive": "1 pos positive good 正 正面 正向 积极 好评 積極 好評",
-}
+
+logger = logging.getLogger(__name__)
 
 
 @functools.lru_cache(maxsize=4 * MAX_CLASSES)
@@ -38,22 +38,16 @@ def label_key(label: Any) -> Hashable:
     return _key_of(str(label))
 
 
-def polarity_of(label: Any) -> str | None:
-    """`"negative"` or `"positive"`, if the label is a usual name for one of them."""
-    key = label_key(label)
-    usual = (side for side, names in _POLARITIES.items() if key in map(label_key, names.split()))
-    return next(usual, None)
-
-
 def as_label_rows(labels: Any) -> tuple[list[list[Any]], LabelForm]:
     """Each row's labels as a list, empty where a label is missing, and the form they came in."""
     if isinstance(labels, str) or not np.iterable(labels):
         raise InputError(f"Expected one label per text, but got a {type(labels).__name__}.")
+    labels = as_python_column(labels)
     if hasattr(labels, "toarray"):
         labels = labels.toarray()
-    if getattr(labels, "ndim", 1) == 2:
+    if len(getattr(labels, "shape", ())) == 2:
         labels = np.asarray(labels).tolist()
-    rows = list(labels)
+    rows = labels.to_list() if hasattr(labels, "to_list") else list(labels)
     several = [isinstance(row, list | tuple | set | frozenset | np.ndarray) for row in rows]
     rows = [list(row) if many else [row] for row, many in zip(rows, several, strict=True)]
     widths = {len(row) for row in rows}
@@ -138,6 +132,23 @@ class LabelSet:
                 target[column] = 1
         return targets
 
+    def translate(self, rows: list[list[Any]]) -> list[list[Any]]:
+        """Put labels such as 好评, 1 or five stars in this model's words, and log how.
+
+        Rows are left as they are if the model knows all their labels, or if its classes are not
+        each a different one of negative, neutral and positive.
+        """
+        spellings = {str(label) for row in rows for label in row}
+        own = polarities_of(self.classes)
+        are_known = all(label_key(spelling) in self._columns for spelling in spellings)
+        if are_known or self.multi_label or len(set(own.values())) < len(self.classes):
+            return rows
+        classes = {own[str(label)]: label for label in self.classes}
+        meanings = {one: classes.get(side, side) for one, side in polarities_of(spellings).items()}
+        if read := [f"{one} as {to}" for one, to in sorted(meanings.items()) if one != str(to)]:
+            logger.info(f"Reading {', '.join(read)}.")
+        return [[meanings.get(str(label), label) for label in row] for row in rows]
+
     def choose(self, probabilities: np.ndarray) -> np.ndarray:
         """A boolean matrix that marks each row's predicted classes."""
         if self.multi_label:
@@ -147,7 +158,7 @@ class LabelSet:
 
     def matches(self, probabilities: np.ndarray, labels: Any) -> np.ndarray:
         """Whether each row's prediction is exactly its labels. One never seen is always missed."""
-        rows, _ = as_label_rows(labels)
+        rows = self.translate(as_label_rows(labels)[0])
         if len(rows) != len(probabilities):
             raise InputError(f"Got {len(probabilities):,} texts but {len(rows):,} labels.")
         if not any(label_key(label) in self._columns for row in rows for label in row):

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sentiment_zoo.data.labels import LabelSet, polarity_of
+from sentiment_zoo.data.labels import LabelSet
+from sentiment_zoo.data.polarities import polarities_of
 
 METRICS = ("accuracy", "precision", "recall", "f1")
 
@@ -44,7 +45,6 @@ def summarize(
 
 def positive_class(labels: LabelSet) -> int | None:
     """The column of the positive class, if there are two classes and their names say which."""
-    found = [
-        column for column, name in enumerate(labels.classes) if polarity_of(name) == "positive"
-    ]
+    sides = polarities_of(labels.names)
+    found = [column for column, name in enumerate(labels.names) if sides.get(name) == "positive"]
     return found[0] if len(labels.classes) == 2 and len(found) == 1 else None

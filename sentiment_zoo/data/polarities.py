@@ -36,7 +36,9 @@ def polarities_of(labels: Iterable[Any]) -> dict[str, str]:
     elif values <= _POLARITY_OF_STARS.keys() and 5 in values:
         meanings = _POLARITY_OF_STARS
     found = {
-        one: named_polarity(one) or meanings.get(numbers.get(one)) or _POLARITY_OF_STARS.get(_stars(one))
+        one: named_polarity(one)
+        or meanings.get(numbers.get(one))
+        or _POLARITY_OF_STARS.get(_stars(one))
         for one in spellings
     }
     return {one: polarity for one, polarity in found.items() if polarity}

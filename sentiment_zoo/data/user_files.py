@@ -20,7 +20,7 @@ _MISSING = frozenset(["", "nan", "na", "n/a", "#n/a", "<na>", "null", "\\n"])
 _MAX_LIST_CHARACTERS = 10_000
 _LINES_SHOWN = 5
 
-_log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -118,7 +118,7 @@ def labelled_rows(
     table.log_reading(sum(usable), label_columns)
     if skipped := [str(line) for line, kept in zip(lines, usable, strict=True) if not kept]:
         shown = ", ".join(skipped[:_LINES_SHOWN]) + (", ..." if skipped[_LINES_SHOWN:] else "")
-        _log.warning(f"Skipped {len(skipped):,} with no text or no label (line {shown}).")
+        logger.warning(f"Skipped {len(skipped):,} with no text or no label (line {shown}).")
     if not any(usable):
         raise InputError(f"{columns.source} has no row with both a text and a label.")
     return data.where(usable)

@@ -7,6 +7,7 @@ import numpy as np
 from sentiment_zoo.data import Dataset
 from sentiment_zoo.data.labels import LabelSet, as_label_rows
 from sentiment_zoo.data.metrics import per_class, summarize
+from sentiment_zoo.data.polarities import scale_of
 from sentiment_zoo.evaluation.bootstrap import wilson_interval
 from sentiment_zoo.evaluation.reliability import calibration_error, reliability
 
@@ -20,7 +21,7 @@ def assess(
 
     `seen` marks the rows that the model was trained on.
     """
-    rows, _ = as_label_rows(data.labels)
+    rows = labels.translate(as_label_rows(data.labels)[0])
     widened = labels.including(rows)
     names = np.array(widened.names)
     unknown = widened.names[len(labels.classes) :]
@@ -40,6 +41,7 @@ def assess(
         "accuracy": float(overall["accuracy"]),
         "accuracy_interval": wilson_interval(int(right.sum()), len(right)),
         "macro_f1": float(overall["f1"]),
+        "mean_absolute_error": _mean_absolute_error(truth, chosen, widened),
         "classes": {
             name: {metric: float(values[column]) for metric, values in classes._asdict().items()}
             for column, name in enumerate(widened.names)
@@ -60,3 +62,11 @@ def assess(
         "training_rows": None if seen is None else int(seen.sum()),
         "unseen_accuracy": None if seen is None or seen.all() else float(right[~seen].mean()),
     }
+
+
+def _mean_absolute_error(truth: np.ndarray, chosen: np.ndarray, labels: LabelSet) -> float | None:
+    """For ordered classes, how far along their scale a prediction falls from its label."""
+    scale = scale_of(labels.classes)
+    if scale is None or labels.multi_label:
+        return None
+    return float(np.abs(truth @ scale - chosen @ scale).mean())

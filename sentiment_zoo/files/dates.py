@@ -27,7 +27,7 @@ _EXCEL_SERIAL, _EXCEL_EPOCH = re.compile(r"[345]\d{4}"), date(1899, 12, 30)
 _YEARS = range(1800, 2200)  # Databases fill in 0001-01-01 and 9999-12-31 for no date.
 _CHINA = timezone(timedelta(hours=8))
 
-_log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 def read_dates(cells: Sequence[str]) -> list[date | None]:
@@ -44,7 +44,9 @@ def read_dates(cells: Sequence[str]) -> list[date | None]:
     year_last = [found for found in map(_YEAR_LAST.match, spellings.values()) if found]
     day_first, month_first = (any(int(one[part]) > 12 for one in year_last) for part in (1, 2))
     if year_last and day_first == month_first:
-        _log.warning("Cannot tell the day from the month in these dates. Write them as 2024-03-31.")
+        logger.warning(
+            "Cannot tell the day from the month in these dates. Write them as 2024-03-31."
+        )
     is_day_first = None if day_first == month_first else day_first
 
     days: dict[str, date] = {}
@@ -55,7 +57,7 @@ def read_dates(cells: Sequence[str]) -> list[date | None]:
                 days[cell] = day
     if unplaced := [cell for cell in cells if cell not in days]:
         example = max(unplaced[:100], key=len)[:30]
-        _log.warning(f"{len(unplaced):,} rows have no usable date, such as {example!r}.")
+        logger.warning(f"{len(unplaced):,} rows have no usable date, such as {example!r}.")
     return [days.get(cell) for cell in cells]
 
 

@@ -15,7 +15,7 @@ from sentiment_zoo.files.table import Part, Table
 MAX_CHARACTERS = 200_000
 _SAMPLE_ROWS = 5_000
 
-_log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -64,9 +64,9 @@ class TextTable:
 
     def log_reading(self, rows: int, label_columns: Sequence[int] = ()) -> None:
         if self.table.title_lines:
-            _log.info(f"Took {self.table.name} up to line {self.table.title_lines} for a title.")
+            logger.info(f"Took {self.table.name} up to line {self.table.title_lines} for a title.")
         labels = ", ".join(repr(self.names[column]) for column in label_columns)
-        _log.info(
+        logger.info(
             f"Read {rows:,} rows of {self.table.name}: texts from column "
             f"{self.names[self.text_column]!r}" + (f", labels from {labels}." if labels else ".")
         )

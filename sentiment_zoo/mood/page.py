@@ -13,7 +13,7 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from sentiment_zoo.data.labels import polarity_of
+from sentiment_zoo.data.polarities import polarities_of
 from sentiment_zoo.mood.phrases import Phrase
 from sentiment_zoo.mood.shares import Breakdown, Shares
 
@@ -50,11 +50,11 @@ def render_page(
 
 
 def _colours(classes: Sequence[str]) -> list[str]:
-    sides = list(map(polarity_of, classes))
+    sides = list(map(polarities_of(classes).get, classes))
     if sides.count("negative") != 1 or sides.count("positive") != 1:
         return np.resize([_BLUE, _ORANGE, *_OTHER_COLOURS], len(classes)).tolist()
     polar, others = {"positive": _BLUE, "negative": _ORANGE}, itertools.cycle(_OTHER_COLOURS)
-    return [polar[side] if side else next(others) for side in sides]
+    return [polar.get(side or "") or next(others) for side in sides]
 
 
 def _chart(parts: list[Shares], colours: list[str]) -> Markup:

@@ -4,8 +4,6 @@ import sentiment_zoo as sz
 from sentiment_zoo.cli.display import print_details, print_json, print_scores
 from sentiment_zoo.cli.files import check_output, labelled_file, named_corpus
 from sentiment_zoo.console import say
-from sentiment_zoo.data import Dataset
-from sentiment_zoo.data.labels import LabelSet, label_key, polarity_of
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.evaluation.assessment import assess
 from sentiment_zoo.evaluation.plots import plot_assessment, save_figure
@@ -18,7 +16,6 @@ def run(arguments: Namespace) -> None:
     data = corpus.test if corpus else labelled_file(arguments)
     classifier = sz.load(arguments.model)
     labels = classifier.labels_
-    data = _in_the_models_words(data, labels)
     probabilities = classifier.predict_proba(data.texts)
     assessment = assess(probabilities, data, labels, classifier.trained_on(data.texts))
     if unknown := assessment["unknown_labels"]:
@@ -34,15 +31,3 @@ def run(arguments: Namespace) -> None:
     if arguments.out:
         save_figure(plot_assessment(assessment), arguments.out)
         say(f"Drew the confusion matrix and the calibration plot in {arguments.out}")
-
-
-def _in_the_models_words(data: Dataset, labels: LabelSet) -> Dataset:
-    """Lets a model of `negative` and `positive` be scored on 0 and 1, or on 差评 and 好评."""
-    if labels.names != ["negative", "positive"]:
-        return data
-    sides = {str(label): polarity_of(label) for label in data.labels}
-    one_each = len(set(map(label_key, sides))) == len(set(sides.values()))
-    if not one_each or None in sides.values() or set(sides) <= set(labels.names):
-        return data
-    say(f"Reading {', '.join(f'{label} as {side}' for label, side in sorted(sides.items()))}.")
-    return Dataset(data.texts, [sides[str(label)] for label in data.labels])

@@ -7,10 +7,10 @@ from sentiment_zoo.atomic import replacing_file
 from sentiment_zoo.cli.display import print_json
 from sentiment_zoo.cli.files import check_output, rows_to_label
 from sentiment_zoo.errors import InputError
-from sentiment_zoo.quiet_import import import_tensorflow
 from sentiment_zoo.files.columns import Columns
 from sentiment_zoo.files.dates import read_dates
 from sentiment_zoo.files.names import PEOPLE, is_named
+from sentiment_zoo.quiet_import import import_tensorflow
 
 
 def run(arguments: Namespace) -> None:
