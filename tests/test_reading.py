@@ -209,6 +209,12 @@ def test_half_an_emoji_in_json_stops_nothing(saved):
     assert read_texts(saved('{"text": "好吃\\ud83d"}', "a.jsonl")) == ["好吃?"]
 
 
+def test_the_check_finds_a_text_that_is_too_long_in_json(saved):
+    path = saved(json.dumps({"text": "好" * 200_001}), "a.jsonl")
+    with open_texts(path) as table, pytest.raises(InputError, match="limit is 200,000"):
+        table.check()
+
+
 def test_a_sheet_is_named_unless_one_alone_is_visible_and_filled(tmp_path):
     workbook = Workbook()
     for title in ("三月", "四月"):

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from sentiment_zoo.errors import InputError
-from sentiment_zoo.files.text_tables import MAX_CHARACTERS
+from sentiment_zoo.files.table import MAX_CHARACTERS
 
 
 def is_missing(value: Any) -> bool:

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.files.cells import as_column, common_type, type_of
-from sentiment_zoo.files.table import BATCH_ROWS, Part, Table
+from sentiment_zoo.files.table import BATCH_ROWS, MAX_CHARACTERS, Part, Table
 from sentiment_zoo.files.text_files import TextFile, split_lines
 
 JSON_OPENING = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
@@ -55,7 +55,7 @@ def _rows_in(document: Any, name: str) -> list[Any]:
 def _table(name: str, runs: Callable[[], Iterator[Records]]) -> Table:
     """A first pass checks the records, and finds every column and its type."""
     types: dict[str, set[type]] = defaultdict(set)
-    rows = 0
+    rows, has_long_text = 0, False
     for records in runs():
         rows += len(records)
         for number, record in records.items():
@@ -65,16 +65,19 @@ def _table(name: str, runs: Callable[[], Iterator[Records]]) -> Table:
                 )
             for key, value in record.items():
                 types[key].add(type_of(value))
+                has_long_text |= isinstance(value, str) and len(value) > MAX_CHARACTERS
+
+    names = as_column(list(types), pa.string()).to_pylist()
 
     def parts() -> Iterator[Part]:
         for records in filter(None, runs() if types else []):
-            columns = {
-                key: as_column([record.get(key) for record in records.values()], common_type(kinds))
+            columns = [
+                as_column([record.get(key) for record in records.values()], common_type(kinds))
                 for key, kinds in types.items()
-            }
-            yield Part(pa.record_batch(columns), np.array(list(records)))
+            ]
+            yield Part(pa.record_batch(columns, names), np.array(list(records)))
 
-    return Table(name, parts, checked_rows=rows)
+    return Table(name, parts, checked_rows=None if has_long_text else rows)
 
 
 def _parse(text: str, name: str, first_line: int = 1) -> Any:

@@ -13,6 +13,7 @@ from sentiment_zoo.errors import InputError
 from sentiment_zoo.files.cells import as_strings
 from sentiment_zoo.files.columns import Columns
 
+MAX_CHARACTERS = 200_000  # in one text
 BATCH_ROWS = 20_000
 _PADDING = ' \t"\ufeff'
 
@@ -29,7 +30,7 @@ class Table:
     name: str
     parts: Callable[[], Iterator[Part]]
     title_lines: int = 0
-    checked_rows: int | None = None  # their number, if opening the table parsed them all
+    checked_rows: int | None = None  # their number, if opening the table checked them all
     may_repeat_header: bool = True
 
     @classmethod

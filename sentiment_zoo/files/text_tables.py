@@ -10,9 +10,8 @@ import pyarrow.compute as pc
 
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.files.columns import Columns
-from sentiment_zoo.files.table import Part, Table
+from sentiment_zoo.files.table import MAX_CHARACTERS, Part, Table
 
-MAX_CHARACTERS = 200_000
 _SAMPLE_ROWS = 5_000
 
 logger = logging.getLogger(__name__)

@@ -41,16 +41,16 @@ def score_batches(
         names = _without_repeats(batch.schema.names + answers.schema.names)
         return pa.record_batch(batch.columns + answers.columns, names)
 
-    with ThreadPoolExecutor(1) as pool:
-        pending: deque[Future[pa.RecordBatch]] = deque()
-        try:
-            for batch in batches:
-                pending.append(pool.submit(scored, batch))
-                if len(pending) > 1:
-                    yield pending.popleft().result()
-            yield from (job.result() for job in pending)
-        finally:
-            pool.shutdown(cancel_futures=True)
+    pool = ThreadPoolExecutor(1)
+    pending: deque[Future[pa.RecordBatch]] = deque()
+    try:
+        for batch in batches:
+            pending.append(pool.submit(scored, batch))
+            if len(pending) > 1:
+                yield pending.popleft().result()
+        yield from (job.result() for job in pending)
+    finally:  # After an interruption, cleaning up does not wait for a slow model.
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def score_texts(texts: pa.Array, probabilities: Probabilities, labels: LabelSet) -> pa.RecordBatch:
