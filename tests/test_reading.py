@@ -158,9 +158,12 @@ def test_a_title_is_not_a_text_or_a_header(saved, top):
     assert read_texts(saved(delimited([*top, *rows]))) == TEXTS
 
 
+@pytest.mark.parametrize("top", [["一般", "评论"], ["味道不错", "", "评论"], ["换手机号登录失败"]])
+def test_a_text_is_not_taken_for_a_title_or_a_header(saved, top):
+    assert read_texts(saved("\n".join([*top, "分量太少"]), "texts.txt")) == [*top, "分量太少"]
+
+
 def test_only_a_header_makes_the_lines_above_it_a_title(saved):
-    lines = ["味道不错", "评论", "分量太少"]
-    assert read_texts(saved("\n".join(lines), "texts.txt")) == lines
     rows = [row[::-1] for row in ROWS]
     assert read_texts(saved(delimited([["三月", ""], *rows]))) == ["", *TEXTS]
 

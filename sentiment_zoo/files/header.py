@@ -11,12 +11,11 @@ from sentiment_zoo.files.evidence import (
     is_code_or_class,
     repeat,
 )
-from sentiment_zoo.files.names import LABELS, PEOPLE, TEXTS, is_named, plain_name
+from sentiment_zoo.files.names import LABELS, TEXTS, is_named, plain_name
 
 ROWS_READ = 200
 _MAX_TITLE_ROWS = 20
 _PROSE = re.compile(r"[，。！]|[^?？:：]{20}$|[了很太][^?？:：]{3,}$")
-# In a single column, a line above the header could be a text, unless it is blank or a remark.
 _ENDS_A_TITLE = re.compile(r"\s*$|# |sep=")
 # What all of a column's cells may have, and its name lack.
 _TRAITS: list[Callable[[str], object]] = [
@@ -37,9 +36,7 @@ def find_header(rows: Sequence[list[str]], given_names: Sequence[str] = ()) -> i
             break  # The data has begun.
         # One vote is a hunch, unless it comes from a row that names every one of several columns.
         is_header = votes > 1 or (votes == 1 and sizes[index] >= max(usual_size, 2))
-        if is_header and (
-            max(sizes) > 1 or index == 0 or _ENDS_A_TITLE.match("".join(rows[index - 1]))
-        ):
+        if is_header and (max(sizes) > 1 or _may_be_a_title(rows[:index])):
             candidates[index] = votes + sizes[index]
     return max(candidates, key=candidates.__getitem__, default=None)
 
@@ -49,6 +46,12 @@ def column_names(rows: Sequence[list[str]], header: int | None, width: int) -> l
     if header is None:
         return [str(number + 1) for number in range(width)]
     return [name.strip() for name in rows[header]]
+
+
+def _may_be_a_title(rows: Sequence[list[str]]) -> bool:
+    """In a single column, any line could be a text, so a title is set apart and is no sentence."""
+    lines = ["".join(row) for row in rows] or [""]
+    return _ENDS_A_TITLE.match(lines[-1]) is not None and not any(map(has_grammar, lines))
 
 
 def _votes(row: list[str], below: Sequence[list[str]], given: set[str]) -> int:
@@ -64,7 +67,7 @@ def _votes(row: list[str], below: Sequence[list[str]], given: set[str]) -> int:
 
 
 def _vote(cell: str, column: list[str], given: set[str]) -> int:
-    if plain_name(cell) in given or is_named(cell, TEXTS, LABELS, PEOPLE):
+    if plain_name(cell) in given or is_named(cell, TEXTS, LABELS):
         return 2
     if _shape(cell) in map(_shape, column):
         return -1
