@@ -4,14 +4,17 @@ BIN := .venv/bin
 
 # Values reach the shell through the environment, so any file name is safe.
 export SEEDS DATA OUT MODEL TEXT_COLUMN LABEL_COLUMNS PART QUICK
-EXPERIMENT = $(BIN)/python -m experiments.$(1) $(if $(SEEDS),--seeds="$$SEEDS") \
+RUN = $(BIN)/python -m experiments.$(1) $(if $(SEEDS),--seeds="$$SEEDS") \
 	$(if $(filter-out 0,$(QUICK)),--quick) $(if $(OUT),--out="$$OUT")
+# The small networks train faster without oneDNN and on half the threads. BERT needs both.
+HALF_THE_CORES = $$($(BIN)/python -c 'import os; print(max(os.cpu_count() // 2, 1))')
+EXPERIMENT = TF_ENABLE_ONEDNN_OPTS=0 TF_NUM_INTRAOP_THREADS=$(HALF_THE_CORES) $(RUN)
 OWN_DATA = $(if $(DATA),--data="$$DATA") $(if $(TEXT_COLUMN),--text_column="$$TEXT_COLUMN") \
 	$(if $(LABEL_COLUMNS),--label_columns="$$LABEL_COLUMNS")
 
 .PHONY: help install test format docs-check notebook notebooks export reproduce-table3 \
 	reproduce-table4 reproduce-ddccnn reproduce-depth ablations standard-split tune fusion distill \
-	preset preset-transfer behaviour benchmark benchmark-text check-c-api
+	bert imbalance teacher teach preset preset-scores behaviour check-bert benchmark benchmark-text check-c-api
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-18s %s\n", $$1, $$2}' Makefile
@@ -44,20 +47,32 @@ tune: install ## The search behind the defaults, on validation rows
 fusion: install ## The fusion models against the TF-IDF SVM, on six corpora
 	@$(call EXPERIMENT,fusion)
 
-distill: .venv/with-bert ## Fine-tune bert-base-chinese, and teach fusion_cnn with it
-	@$(call EXPERIMENT,distill)
+imbalance: install ## Calibration on star ratings, and at 95:5 and 99:1
+	@$(call EXPERIMENT,imbalance)
 
-preset: .venv/with-preset ## Rebuild the preset general, in place, and score it
-	@$(call EXPERIMENT,preset)
+bert: install ## Fine-tune bert on ChnSentiCorp's standard split
+	@$(call RUN,bert)
 
-preset-transfer: .venv/with-preset ## Its recipe with each domain left out
-	@$(call EXPERIMENT,preset_transfer)
+distill: install ## Teach fusion_cnn with that model
+	@$(call RUN,distill)
+
+teacher: install ## Train the presets' teacher, a three-class bert, into results/teacher
+	@$(call RUN,preset.teacher)
+
+teach: install ## Have it label the taught texts that have no stored output yet
+	@$(call RUN,preset.teach)
+
+preset: install ## Rebuild the presets, in place, from those stored outputs
+	@$(call EXPERIMENT,preset.student)
+
+preset-scores: install ## Score them on domains left out, the unseen panel and the behaviour suite
+	@$(call RUN,preset.scores)
 
 behaviour: install ## Every architecture on negation, and the faithfulness of explain
 	@$(call EXPERIMENT,behaviour)
 
-benchmark: .venv/with-benchmark ## Speed against peers; PART=scoring, training, interfaces or scale
-	@$(call EXPERIMENT,benchmark) $(if $(PART),--part="$$PART")
+benchmark: .venv/with-benchmark ## Speed against peers; PART=scoring, bert, training, interfaces or scale
+	@$(call RUN,benchmark) $(if $(PART),--part="$$PART")
 
 notebook: .venv/with-notebooks ## Open the notebooks in Jupyter
 	$(BIN)/jupyter lab notebooks
@@ -66,13 +81,16 @@ notebooks: .venv/with-notebooks ## Run them all, and write the results to result
 	$(BIN)/jupyter nbconvert --execute --to html --output-dir "$${OUT:-results}/notebooks" notebooks/*.ipynb
 
 docs-check: install ## Run the docs' examples
-	@$(call EXPERIMENT,check_docs)
+	@$(call RUN,check_docs)
 
 export: install ## Export MODEL=folder (default: model) to OUT=folder (default: serving)
 	@$(BIN)/sentiment-zoo export --model "$$MODEL" --out "$${OUT:-serving}"
 
 benchmark-text: install ## The segmenter against jieba
 	@$(BIN)/python -m experiments.benchmark_text
+
+check-bert: .venv/with-benchmark ## bert's token ids and hidden states against Hugging Face's
+	@$(call RUN,check_bert)
 
 check-c-api: install ## Run MODEL's export from C; needs cc and LIBTENSORFLOW=prefix
 	@$(BIN)/python -m experiments.check_c_api --model="$$MODEL" --libtensorflow="$$LIBTENSORFLOW"

@@ -5,7 +5,6 @@ import numpy as np
 import sentiment_zoo as sz
 from sentiment_zoo.data import load_corpus
 from sentiment_zoo.inference.explanation import Span
-from sentiment_zoo.saving import locate
 from sentiment_zoo.studies.markup import Grid
 
 from . import behaviour_suite
@@ -38,9 +37,10 @@ def faithfulness(classifier: sz.SentimentClassifier, texts: list[str]) -> np.nda
 def main() -> None:
     reviews = load_corpus("chnsenticorp").test.sample(_TEXTS_EXPLAINED).texts
     behaviours, explanations = [], []
-    for name, model in {"the preset": locate("general"), **trained_models()}.items():
+    for name, model in {"the preset": None, **trained_models()}.items():
         classifier = sz.load(model)
-        rates = behaviour_suite.pass_rates(classifier.predict_proba(behaviour_suite.TEXTS)[:, 1])
+        classifier = classifier if model else classifier.among(["negative", "positive"])
+        rates = behaviour_suite.pass_rates(classifier.predict_proba(behaviour_suite.TEXTS))
         behaviours.append([name, *(f"{100 * rate:.1f}" for rate in rates.values())])
         explanations.append([name, *(f"{100 * x:.1f}" for x in faithfulness(classifier, reviews))])
     document = [

@@ -1,4 +1,4 @@
-"""Teach fusion_cnn with bert-base-chinese, on ChnSentiCorp's standard split."""
+"""Teach fusion_cnn with `bert`, on ChnSentiCorp's standard split."""
 
 import random
 import re
@@ -14,27 +14,26 @@ from sentiment_zoo.files.writing import write_soft_labels
 from sentiment_zoo.studies import Entry, Protocol
 from sentiment_zoo.studies.markup import Grid
 
-from . import fusion, protocols
-from .bert import Bert
+from . import bert, fusion
 from .launch import OUT, QUICK, launch, publish
-from .overlap import Protected
+from .preset.overlap import Protected
 
 _CROPS, _OTHER_REVIEWS = 8_000, 1_500
 _TEMPERATURE = 3  # BERT is sure even of clauses that say nothing.
-_QUICK_ROWS = 100
+_QUICK_TEXTS = 100
 _MAX_CLAUSES = 5
 
 
 def crops(texts: list[str], count: int) -> list[str]:
     """Runs of clauses. On these, the teacher shows which parts of a review carry its verdict."""
-    chance = random.Random(0)
+    chooser = random.Random(0)
 
     def crop(text: str) -> str:
         clauses = re.findall(r"[^，。！？,.!?]+[，。！？,.!?]*", text) or [text]
-        start = chance.randrange(len(clauses))
-        return "".join(clauses[start : start + chance.randint(1, _MAX_CLAUSES)])
+        start = chooser.randrange(len(clauses))
+        return "".join(clauses[start : start + chooser.randint(1, _MAX_CLAUSES)])
 
-    return list(dict.fromkeys(map(crop, chance.choices(texts, k=count))))
+    return list(dict.fromkeys(map(crop, chooser.choices(texts, k=count))))
 
 
 def similar_reviews(protocol: Protocol, count: int) -> list[str]:
@@ -48,15 +47,12 @@ def similar_reviews(protocol: Protocol, count: int) -> list[str]:
 
 
 def main() -> None:
-    protocol, folder = protocols.benchmark("chnsenticorp"), Path(OUT.value)
-    counts = _CROPS, _OTHER_REVIEWS
-    if QUICK.value:
-        train, test = (one.sample(_QUICK_ROWS) for one in (protocol.train, protocol.test))
-        protocol, counts = replace(protocol, train=train, test=test), (_QUICK_ROWS, _QUICK_ROWS)
-    teacher = Bert.fine_tuned(protocol.train, folder)
+    protocol, folder = bert.standard_split(), Path(OUT.value)
+    counts = (_QUICK_TEXTS, _QUICK_TEXTS) if QUICK.value else (_CROPS, _OTHER_REVIEWS)
+    teacher = bert.fine_tuned(protocol)
 
     texts = crops(protocol.train.texts, counts[0]) + similar_reviews(protocol, counts[1])
-    path = folder / f"{teacher.name}-at-{_TEMPERATURE}-{Dataset(texts, []).sha256()[:12]}.jsonl"
+    path = folder / f"bert-at-{_TEMPERATURE}-{Dataset(texts, []).sha256()[:12]}.jsonl"
     if not path.is_file():
         say(f"BERT is labelling {len(texts):,} texts.")
         softened = teacher.predict_proba(texts) ** (1 / _TEMPERATURE)
@@ -65,12 +61,7 @@ def main() -> None:
     taught = replace(protocol, extras={"teacher": path})
     student = Entry("fusion_cnn, distilled", "fusion_cnn")
     rows = fusion.table_rows(taught, [student])
-    right = teacher.predict(protocol.test.texts) == protocol.test.labels
-    overall, unseen = 100 * right.mean(), 100 * right[protocol.unseen].mean()
-    note = (
-        f"The teacher scores {overall:.1f}, and {unseen:.1f} "
-        f"on unseen rows. It labelled {len(texts):,} texts."
-    )
+    note = f"The teacher, which `make bert` scores, labelled {len(texts):,} texts."
     publish("distill", "Distillation from BERT", [Grid(fusion.COLUMNS, rows), note])
 
 

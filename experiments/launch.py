@@ -17,14 +17,18 @@ OUT = flags.DEFINE_string("out", "results", "The folder to write to.")
 _QUICK_ROWS, _QUICK_EPOCHS = 2_000, 3
 
 
-def study(protocol: Protocol, entries: Sequence[Entry], max_epochs: int = 20) -> Study:
+def study(protocol: Protocol, entries: Sequence[Entry], max_epochs: int | None = None) -> Study:
     if QUICK.value:
         protocol, max_epochs = protocol.with_training_rows(_QUICK_ROWS), _QUICK_EPOCHS
     return Study(protocol, entries, SEEDS.value, max_epochs, Path(OUT.value))
 
 
 def report(
-    name: str, title: str, protocol: Protocol, entries: Sequence[Entry], max_epochs: int = 20
+    name: str,
+    title: str,
+    protocol: Protocol,
+    entries: Sequence[Entry],
+    max_epochs: int | None = None,
 ) -> Report:
     return Report(name, _marked(title), study(protocol, entries, max_epochs))
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 import sentiment_zoo as sz
-from sentiment_zoo.data import Dataset, load_corpus
+from sentiment_zoo.data import Dataset, Splits, load_corpus
 from sentiment_zoo.data.same_text import text_key
 from sentiment_zoo.studies import Protocol
 from sentiment_zoo.text.lexicon import seed_lexicon
@@ -58,9 +58,14 @@ def standard_split() -> Protocol:
     return Protocol("ChnSentiCorp's standard split", corpus.train, corpus.test, corpus.validation)
 
 
+def splits(name: str) -> Protocol | Splits:
+    """Return a corpus's own split. weibo2018's test file is too small, so it is split anew."""
+    return _weibo_split() if name == "weibo2018" else load_corpus(name)
+
+
 def benchmark(name: str) -> Protocol:
     """A corpus with fixed validation rows, so that the preset can be kept from them too."""
-    corpus = _weibo_split() if name == "weibo2018" else load_corpus(name)
+    corpus = splits(name)
     if corpus.validation:
         return Protocol(name, corpus.train, corpus.test, corpus.validation)
     train, validation = corpus.train.split(0.1, seed=0)

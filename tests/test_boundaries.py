@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 
 import keras
 import pytest
@@ -54,3 +55,18 @@ def test_keras_still_has_the_private_names_that_the_optimizer_needs(name):
     adam = LazyAdam.__base__()
     adam.build([keras.Variable([0.0])])
     assert hasattr(adam, name)
+
+
+MANY_FITS = """
+import re, sentiment_zoo as sz
+from tests.samples import reviews
+for seed in range(7):
+    sz.SentimentClassifier("cnn", max_epochs=1, verbose=False).fit(*reviews(120, seed=seed))
+    print(re.search(r"VmRSS:\\s*(\\d+)", open("/proc/self/status").read())[1])
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc.")
+def test_memory_is_flat_over_many_fits():
+    kilobytes = list(map(int, run_python("-c", MANY_FITS).stdout.split()))
+    assert kilobytes[-1] - kilobytes[2] < 60_000  # One model's tables and graphs take 50,000.

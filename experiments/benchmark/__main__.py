@@ -13,9 +13,9 @@ from sentiment_zoo.evaluation.plots import save_figure
 
 from ..launch import OUT, QUICK, launch, publish
 from ..zoo import trained_models
-from . import interfaces, matches
+from . import against_bert, interfaces, matches
 
-ALL_PARTS = ["scoring", "training", "interfaces", "scale"]
+ALL_PARTS = ["scoring", "bert", "training", "interfaces", "scale"]
 PARTS = flags.DEFINE_multi_enum("part", ALL_PARTS, ALL_PARTS, "What to time.")
 
 
@@ -38,21 +38,26 @@ def plot(standings: Mapping[str, matches.Standing]) -> Figure:
 def main() -> None:
     folder = Path(OUT.value, "benchmark")
     folder.mkdir(parents=True, exist_ok=True)
-    models = {} if PARTS.value == ["training"] else trained_models()
     rounds, rows = (1, 10_000) if QUICK.value else (5, 1_000_000)
     if "scoring" in PARTS.value:
-        standings = matches.score_in_turn(models, folder, rounds)
+        standings = matches.score_in_turn(trained_models(matches.MATCHES), folder, rounds)
         save_figure(plot(standings), Path(OUT.value, "benchmark.png"))
         publish("benchmark-scoring", "Bulk scoring", matches.scoring_grids(standings))
+    if "bert" in PARTS.value:
+        grids = [
+            against_bert.scoring_grid(min(rounds, 3)),
+            against_bert.training_grid(min(rounds, 3)),
+        ]
+        publish("benchmark-bert", "Against BERT-base in PyTorch", grids)
     if "training" in PARTS.value:
         publish("benchmark-training", "Training", [matches.training_grid(folder, min(rounds, 3))])
     if "interfaces" in PARTS.value:
-        grids = interfaces.every_architecture({"general": "general", **models}, folder)
+        grids = interfaces.every_architecture(trained_models(), folder)
         publish(
             "benchmark-interfaces", "Each interface", [*grids, interfaces.odds_and_ends(folder)]
         )
     if "scale" in PARTS.value:
-        fusion = {name: models[name] for name in ("fusion_cnn", "fusion_cnn_small")}
+        fusion = trained_models(["fusion_cnn", "fusion_cnn_small"])
         grids = [
             interfaces.large_files(fusion, folder, rows),
             interfaces.large_training("fusion_cnn", rows),

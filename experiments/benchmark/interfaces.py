@@ -93,7 +93,7 @@ def large_files(models: Mapping[str, str | Path], folder: Path, rows: int) -> Gr
     repeats = rows // len(texts)
     table = []
     for name, model in models.items():
-        with Worker(ours.in_python, model, ours=True) as worker:
+        with Worker(ours.in_python, model) as worker:
             worker.seconds(texts)
             python = worker.seconds(texts, repeats=repeats)
         with Worker(
@@ -124,7 +124,7 @@ def large_files(models: Mapping[str, str | Path], folder: Path, rows: int) -> Gr
 def large_training(arch: str, rows: int) -> Grid:
     table = []
     for count in (rows // 10, rows):
-        with Worker(ours.epoch, arch, count, ours=True) as worker:
+        with Worker(ours.epoch, arch, count) as worker:
             if count < rows:  # Building the graph would inflate the shorter epoch.
                 worker.seconds()
             times = (f"{one:.1f}" for one in (worker.load_seconds, worker.seconds()))

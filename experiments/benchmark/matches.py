@@ -24,13 +24,12 @@ PEERS: dict[str, tuple[Any, ...]] = {
     "Keras Text-CNN": (stock_networks.keras_text_cnn, False),
     "Keras Text-CNN, XLA": (stock_networks.keras_text_cnn, True),
     "PyTorch Text-CNN": (stock_networks.pytorch_text_cnn,),
-    "BERT-base": (peers.bert,),
     "SnowNLP": (peers.snownlp,),
 }
 _WORD_PEERS = ["Keras Text-CNN", "Keras Text-CNN, XLA", "PyTorch Text-CNN", "fastText, jieba"]
 MATCHES = {
     "fusion_cnn_small": [name for name in PEERS if name.startswith("fastText, characters")],
-    "fusion_cnn": ["scikit-learn SVM", "BERT-base", "SnowNLP"],
+    "fusion_cnn": ["scikit-learn SVM", "SnowNLP"],
     "separable_cnn": _WORD_PEERS,
     "text_cnn": _WORD_PEERS,
 }
@@ -54,8 +53,7 @@ def score_in_turn(models: Mapping[str, Path], folder: Path, rounds: int) -> dict
     workloads = {name: load_corpus(corpus).pooled().texts for name, corpus in WORKLOADS.items()}
     with ExitStack() as stack:
         workers = {
-            name: stack.enter_context(Worker(ours.in_python, models[name], ours=True))
-            for name in MATCHES
+            name: stack.enter_context(Worker(ours.in_python, models[name])) for name in MATCHES
         }
         for name, (make, *options) in PEERS.items():
             say(f"Preparing {name}")
@@ -124,7 +122,7 @@ def training_grid(folder: Path, rounds: int) -> Grid:
         if arch == "text_cnn":
             rivals["PyTorch"] = stock_networks.in_pytorch, folder
         with ExitStack() as stack:
-            workers = [Worker(ours.epoch, arch, ours=True)]
+            workers = [Worker(ours.epoch, arch)]
             workers += [Worker(stock_networks.epoch_of, *recipe) for recipe in rivals.values()]
             workers = list(map(stack.enter_context, workers))
             _, *turns = ([one.seconds() for one in workers] for _ in range(rounds + 1))

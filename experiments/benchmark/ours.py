@@ -5,12 +5,14 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 import sentiment_zoo as sz
+from sentiment_zoo.data import Dataset
 
 from .peers import Predict, corpus
 from .worker import peak_megabytes
@@ -56,18 +58,34 @@ def command(*arguments: object) -> Usage:
     return Usage(time.perf_counter() - started, peak)
 
 
-def epoch(arch: str, rows: int | None = None) -> Callable[[], Any]:
-    """An epoch over ChnSentiCorp's training rows, or over so many made of waimai's."""
-    from sentiment_zoo.models import get_architecture
+def untrained(arch: str) -> Predict:
+    """Return a model as it is before training, which scores no slower and no faster."""
+    scorer, _ = _built(arch, corpus().train.sample(10))
+    return lambda texts: scorer.probabilities(texts).argmax(axis=1)
+
+
+def epoch(arch: str, rows: Dataset | int | None = None) -> Callable[[], Any]:
+    """Return an epoch over these rows, or so many made of waimai's; by default ChnSentiCorp's."""
+    from sentiment_zoo.training import TrainingSettings
     from sentiment_zoo.training.descent import Descent
+    from sentiment_zoo.training.examples import training_examples
+
+    if isinstance(rows, int):
+        rows = Dataset(*_made_up_rows(rows))
+    scorer, data = _built(arch, rows or corpus().train)
+    recipe, settings = sz.models.get_architecture(arch).recipe, TrainingSettings()
+    descent = Descent(scorer, training_examples(data, scorer), recipe, settings)
+    return lambda: list(descent.run_epoch(1))
+
+
+def _built(arch: str, rows: Dataset) -> tuple[Any, Any]:
+    """Return a new scorer, and its training set."""
+    from sentiment_zoo.models.precision import gains_from_bfloat16
     from sentiment_zoo.training.trainer import build
 
-    texts, labels = _made_up_rows(rows) if rows else corpus().train.as_pair()
-    classifier = sz.SentimentClassifier(arch, validation_fraction=0)
-    data, architecture = classifier.prepare(texts, labels), get_architecture(arch)
-    scorer, examples = build(architecture, None, data, start=None)
-    descent = Descent(scorer.network, examples, architecture, classifier._settings(), False)
-    return lambda: descent.run_epoch(np.random.default_rng(0), advance=lambda _: None)
+    data = sz.SentimentClassifier(arch, validation_fraction=0).prepare(*rows.as_pair())
+    scorer = build(sz.models.get_architecture(arch), None, data)
+    return replace(scorer, bfloat16=gains_from_bfloat16(scorer.network.model)), data
 
 
 def _made_up_rows(count: int) -> tuple[list[str], list[int]]:

@@ -119,10 +119,3 @@ def snownlp(_: Path) -> Predict:
     from snownlp import SnowNLP
 
     return lambda texts: [int(SnowNLP(text).sentiments > 0.5) for text in texts]
-
-
-def bert(folder: Path) -> Predict:
-    """The teacher of `make distill`, which is kept one folder up."""
-    from ..bert import Bert
-
-    return Bert.fine_tuned(corpus().train, folder.parent).predict

@@ -1,108 +1,82 @@
-"""bert-base-chinese as a classifier: a teacher and a peer. It needs the `bert` extra."""
+"""BERT-base in PyTorch, set up for its best speed on a CPU. It needs the `benchmark` extra."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-import torch
-import transformers
 
-from sentiment_zoo.atomic import draft_folder
-from sentiment_zoo.console import say
-from sentiment_zoo.data import Dataset
-
-CHECKPOINT = "google-bert/bert-base-chinese"
-
-# Of a longer text, the opening and the ending are read: verdicts stand there.
-_OPENING_TOKENS, _ENDING_TOKENS = 96, 96
-_EPOCHS = 3
-_FROZEN_LAYERS = 4
-_BATCH_SIZE = 24
-_LEARNING_RATE = 5e-5
-_HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
+_FROZEN_LAYERS = 4  # as in our own `bert`
+_WINDOW = 512
 
 
-class Bert:
-    """Classes are 0 and 1."""
+def scorer(checkpoint: Path, positions: int) -> Callable[[list[str]], np.ndarray]:
+    """Return a function from texts to labels, in batches of about this many positions."""
+    import torch
 
-    classes_ = np.arange(2)
+    tokenizer, model = _load(checkpoint)
+    model.eval().to(torch.bfloat16 if _has_bfloat16() else torch.float32)
 
-    def __init__(self, source: str | Path = CHECKPOINT) -> None:
-        self.name = Path(source).name
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        torch.manual_seed(0)
-        self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(
-            source, do_lower_case=True
-        )
-        self._model = transformers.AutoModelForSequenceClassification.from_pretrained(source)
+    def predict(texts: list[str]) -> np.ndarray:
+        labels = np.zeros(len(texts), int)
+        with torch.inference_mode():
+            for rows, inputs in _batches(tokenizer, texts, positions, most_rows=len(texts)):
+                labels[rows] = model(**inputs).logits.argmax(1).numpy()
+        return labels
 
-    @classmethod
-    def fine_tuned(cls, rows: Dataset, folder: Path) -> Self:
-        """Trained on these rows, or loaded from `folder` if that was done before."""
-        recipe = f"{_EPOCHS}x{_OPENING_TOKENS + _ENDING_TOKENS}"
-        stored = folder / f"bert-{recipe}-{rows.sha256()[:12]}"
-        if not stored.is_dir():
-            bert = cls()
-            bert._fit(rows)
-            with draft_folder(folder) as drafts:
-                bert._model.save_pretrained(drafts / "bert")
-                bert._tokenizer.save_pretrained(drafts / "bert")
-                (drafts / "bert").rename(stored)
-        return cls(stored)
+    return predict
 
-    def _fit(self, rows: Dataset) -> None:
-        texts, labels = zip(*dict.fromkeys(zip(rows.texts, rows.labels, strict=True)), strict=True)
-        batches = list(self._batches(texts))
-        encoder = self._model.train().bert
-        for part in (encoder.embeddings, encoder.encoder.layer[:_FROZEN_LAYERS]):
-            part.requires_grad_(False).eval()
-        learning = [weight for weight in self._model.parameters() if weight.requires_grad]
-        optimizer = torch.optim.AdamW(learning, _LEARNING_RATE, fused=True)
-        chance = np.random.default_rng(0)
-        order = np.concatenate([chance.permutation(len(batches)) for _ in range(_EPOCHS)])
-        schedule = transformers.get_linear_schedule_with_warmup(
-            optimizer, len(order) // 10, len(order)
-        )
-        for step, index in enumerate(order, 1):
-            chosen, inputs = batches[index]
-            with _fast_arithmetic():
-                targets = torch.tensor([labels[row] for row in chosen])
-                loss = self._model(**inputs, labels=targets).loss
+
+def epoch(checkpoint: Path, texts: list[str], labels: list[int]) -> Callable[[], None]:
+    """Return a function that trains on these rows once, with the recipe of our own `bert`."""
+    import torch
+
+    tokenizer, model = _load(checkpoint)
+    encoder = model.train().bert
+    for part in (encoder.embeddings, encoder.encoder.layer[:_FROZEN_LAYERS]):
+        part.requires_grad_(False).eval()
+    learning = [weight for weight in model.parameters() if weight.requires_grad]
+    optimizer = torch.optim.AdamW(learning, 5e-5, fused=True)
+    batches = list(_batches(tokenizer, texts, positions=4096, most_rows=24))
+
+    def run() -> None:
+        for rows, inputs in batches:
+            with torch.autocast("cpu", torch.bfloat16, enabled=_has_bfloat16()):
+                loss = model(**inputs, labels=torch.tensor([labels[row] for row in rows])).loss
             loss.backward()
             torch.nn.utils.clip_grad_norm_(learning, 1.0)
             optimizer.step()
-            schedule.step()
             optimizer.zero_grad()
-            if step % 25 == 0:
-                say(f"BERT: step {step} of {len(order)}")
 
-    def predict_proba(self, texts: Sequence[str]) -> np.ndarray:
-        self._model.eval().to(torch.bfloat16 if _HAS_BFLOAT16 else torch.float32)
-        probabilities = np.zeros((len(texts), len(self.classes_)), np.float32)
-        with torch.inference_mode():
-            for chosen, inputs in self._batches(texts):
-                probabilities[chosen] = self._model(**inputs).logits.float().softmax(1).numpy()
-        return probabilities
-
-    def predict(self, texts: Sequence[str]) -> np.ndarray:
-        return self.predict_proba(texts).argmax(axis=1)
-
-    def _batches(self, texts: Sequence[str]) -> Iterator[tuple[np.ndarray, Any]]:
-        """Rows of like length, and their padded tokens."""
-        tokens = [
-            ids[:_OPENING_TOKENS] + ids[_OPENING_TOKENS:][-_ENDING_TOKENS:]
-            for ids in self._tokenizer(list(texts))["input_ids"]
-        ]
-        shuffled = np.random.default_rng(0).permutation(len(tokens))
-        order = shuffled[np.argsort([len(tokens[row]) for row in shuffled], kind="stable")]
-        for start in range(0, len(order), _BATCH_SIZE):
-            rows = order[start : start + _BATCH_SIZE]
-            unpadded = {"input_ids": [tokens[row] for row in rows]}
-            yield rows, self._tokenizer.pad(unpadded, pad_to_multiple_of=4, return_tensors="pt")
+    return run
 
 
-def _fast_arithmetic() -> AbstractContextManager[Any]:
-    return torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16)
+def _load(checkpoint: Path) -> tuple[Any, Any]:
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint, do_lower_case=True)
+    # Dropping attention scores would rule out the fused kernel, and ours drops none either.
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(
+        checkpoint, attention_probs_dropout_prob=0.0
+    )
+    return tokenizer, model
+
+
+def _has_bfloat16() -> bool:
+    import torch
+
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def _batches(
+    tokenizer: Any, texts: Sequence[str], positions: int, most_rows: int
+) -> Iterator[tuple[np.ndarray, Any]]:
+    """Yield rows of like length, and their padded tokens."""
+    tokens = tokenizer(list(texts), truncation=True, max_length=_WINDOW)["input_ids"]
+    order = np.argsort([-len(ids) for ids in tokens])
+    while len(order):
+        count = np.clip(positions // len(tokens[order[0]]), 1, most_rows)
+        rows, order = order[:count], order[count:]
+        yield rows, tokenizer.pad({"input_ids": [tokens[row] for row in rows]}, return_tensors="pt")

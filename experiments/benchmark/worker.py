@@ -1,8 +1,6 @@
 """A contender in a process of its own, so that its memory and its libraries' threads are too."""
 
-import os
 import re
-import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -10,18 +8,15 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, Self
 
-# What `import sentiment_zoo` sets for speed. A peer gets TensorFlow's own defaults.
-_OUR_SETTINGS = ("TF_ENABLE_ONEDNN_OPTS", "TF_NUM_INTRAOP_THREADS")
-
 _work: Callable[..., Any]
 
 
 class Worker:
     """Keeps the function that `make(*arguments)` returns, and times calls to it."""
 
-    def __init__(self, make: Callable[..., Any], *arguments: Any, ours: bool = False) -> None:
+    def __init__(self, make: Callable[..., Any], *arguments: Any) -> None:
         self._pool = ProcessPoolExecutor(1, get_context("spawn"))
-        self.load_seconds = self._pool.submit(_load, make, arguments, ours).result()
+        self.load_seconds = self._pool.submit(_load, make, arguments).result()
 
     def seconds(self, *arguments: Any, repeats: int = 1) -> float:
         """With `repeats`, the one argument is a list, repeated before the clock starts."""
@@ -46,12 +41,8 @@ def peak_megabytes(process: int | str = "self") -> float:
     return int(found[1]) / 1000 if found else 0
 
 
-def _load(make: Callable[..., Any], arguments: Sequence[Any], ours: bool) -> float:
+def _load(make: Callable[..., Any], arguments: Sequence[Any]) -> float:
     global _work
-    if not ours:
-        assert "tensorflow" not in sys.modules, "It has read our settings already."
-        for name in _OUR_SETTINGS:
-            del os.environ[name]
     started = time.perf_counter()
     _work = make(*arguments)
     return time.perf_counter() - started

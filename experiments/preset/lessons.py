@@ -1,7 +1,8 @@
 """Groups of texts with their targets, joined into one training set."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
@@ -25,6 +26,15 @@ class Lesson:
     targets: np.ndarray
     weight: float = 1.0
     offsets: np.ndarray = field(default_factory=lambda: np.zeros(len(CLASSES)))
+
+    @property
+    def leanings(self) -> np.ndarray:
+        """From -1, for a text that is surely negative, to 1."""
+        return self.targets[:, -1] - self.targets[:, 0]
+
+    def where(self, chosen: np.ndarray) -> Self:
+        texts = [self.texts[row] for row in np.flatnonzero(chosen)]
+        return replace(self, texts=texts, targets=self.targets[chosen])
 
 
 def training_set(lessons: Sequence[Lesson], validation: Dataset) -> TrainingSet:

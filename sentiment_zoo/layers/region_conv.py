@@ -65,13 +65,10 @@ class RegionConv(keras.layers.Layer):
         self.bias = self.add_weight((self.filters,), "zeros", name="bias")
 
     def call(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:
-        return self.activation(
-            self.convolve(fill_padding(inputs, mask, 0), self.kernel) + self.bias
-        )
-
-    def convolve(self, inputs: Tensor, kernel: Tensor) -> Tensor:
         convolve = ops.depthwise_conv if self.per_channel else ops.conv
-        return convolve(inputs, kernel, padding="same", dilation_rate=self.dilation)
+        filled = fill_padding(inputs, mask, 0)
+        responses = convolve(filled, self.kernel, padding="same", dilation_rate=self.dilation)
+        return self.activation(responses + self.bias)
 
     def compute_output_shape(self, input_shape: Shape) -> Shape:
         return (*input_shape[:-1], self.filters)

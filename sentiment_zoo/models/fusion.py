@@ -5,7 +5,7 @@ A member inherits from its namesake in the preset, so the names here are part of
 
 from collections.abc import Sequence
 
-from keras import layers
+from keras import layers, ops
 
 from sentiment_zoo.embeddings import Word2VecSettings
 from sentiment_zoo.layers import (
@@ -22,7 +22,7 @@ from sentiment_zoo.models.inputs import TextInputs
 from sentiment_zoo.models.network import Member, Network
 from sentiment_zoo.models.registry import register
 
-_BIGRAM_BUCKETS, _BIGRAM_WIDTH = 2**17, 32
+_BIGRAM_BUCKETS, _BIGRAM_WIDTH, _BIGRAM_DROPOUT = 2**17, 32, 0.15
 _MAX_BUCKET_BITS = 19
 _MAX_WEIGHT_BITS = 24  # With many classes, there are fewer buckets.
 
@@ -67,10 +67,9 @@ def _context_cnn(
 ) -> Member:
     word2vec = Word2VecSettings(width, window=5, epochs=2)
     characters = text.character_vectors(word2vec, character_dropout, name="character")
-    bigrams = HashedBigramEmbedding(
-        _BIGRAM_BUCKETS, _BIGRAM_WIDTH, character_dropout, name="bigram"
-    )
+    bigrams = HashedBigramEmbedding(_BIGRAM_BUCKETS, _BIGRAM_WIDTH, _BIGRAM_DROPOUT, name="bigram")
     vectors = layers.Concatenate()([characters, bigrams(text.feature("characters"))])
+    bigrams.table.assign(ops.zeros(bigrams.table.shape))  # so that an unseen pair says nothing
     states = WordEmbeddingConv(width, activation=None, name="character_mix")(vectors)
     for dilation in (1, 2, 4):
         states = GatedConvBlock(dilation, name=f"context_block_{dilation}")(states)

@@ -3,9 +3,10 @@
 Only each filter's best window has a gradient, so the backward pass is a sparse product.
 """
 
+import functools
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import keras
@@ -29,7 +30,7 @@ def with_sparse_gradients(model: keras.Model) -> keras.Model:
         is_pooled = type(pooling.layer) is MaskedMaxPooling and pooling.is_sole_reader
         if not (is_pooled and _is_plain_convolution(convolution.layer)):
             return None
-        return _PooledConv(convolution.layer, pooling.layer, next(names))(convolution.input)
+        return _PooledConv(convolution.layer, next(names))(convolution.input)
 
     return rewire(model, merged)
 
@@ -40,29 +41,18 @@ def _is_plain_convolution(layer: keras.Operation) -> bool:
 
 
 class _PooledConv(keras.layers.Layer):
-    def __init__(self, convolution: RegionConv, pooling: MaskedMaxPooling, name: str) -> None:
+    def __init__(self, convolution: RegionConv, name: str) -> None:
         super().__init__(name=name)
-        self._convolution, self._pooling = convolution, pooling
+        self._convolution = convolution
         self.built = True
 
     def call(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:
         convolution = self._convolution
         mask = tf.ones(tf.shape(inputs)[:2], tf.bool) if mask is None else mask
-
-        @tf.custom_gradient
-        def pool(inputs: tf.Tensor, kernel: tf.Tensor) -> tuple[tf.Tensor, Any]:
-            responses = convolution.convolve(inputs, kernel)
-            best = self._pooling.call(responses, mask)
-
-            def backward(slope: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-                # ReLU and dropout leave about half of the filters no slope. NaN equals nothing.
-                winners = responses == tf.where(slope == 0, math.nan, best)[:, None]
-                return _backward(slope, winners, mask, inputs, kernel, convolution.dilation)
-
-            return best, backward
-
+        kernel = tf.convert_to_tensor(convolution.kernel)
+        pool = _pooling_function(tuple(kernel.shape), convolution.dilation)
         # Adding a bias and applying ReLU keep the order, so they can wait until after pooling.
-        best = pool(fill_padding(inputs, mask, 0), tf.convert_to_tensor(convolution.kernel))
+        best = pool(fill_padding(inputs, mask, 0), kernel, mask)
         return convolution.activation(best + convolution.bias)
 
     def compute_mask(self, inputs: Tensor, previous_mask: Tensor | None = None) -> None:
@@ -70,6 +60,31 @@ class _PooledConv(keras.layers.Layer):
 
     def compute_output_shape(self, input_shape: Shape) -> Shape:
         return (input_shape[0], self._convolution.filters)
+
+
+@functools.cache
+def _pooling_function(kernel_shape: tuple[int, ...], dilation: int) -> Callable[..., tf.Tensor]:
+    """Trace once for all models: TensorFlow never frees a graph that holds a custom gradient."""
+    pooling = MaskedMaxPooling(name="pooling")
+
+    @tf.custom_gradient
+    def pool(inputs: tf.Tensor, kernel: tf.Tensor, mask: tf.Tensor) -> tuple[tf.Tensor, Any]:
+        responses = keras.ops.conv(inputs, kernel, padding="same", dilation_rate=dilation)
+        best = pooling.call(responses, mask)
+
+        def backward(slope: tf.Tensor) -> tuple[tf.Tensor | None, ...]:
+            # ReLU and dropout leave about half of the filters no slope. NaN equals nothing.
+            winners = responses == tf.where(slope == 0, math.nan, best)[:, None]
+            return *_backward(slope, winners, mask, inputs, kernel, dilation), None
+
+        return best, backward
+
+    with tf.init_scope():
+        return tf.function(pool, autograph=False).get_concrete_function(
+            tf.TensorSpec([None, None, kernel_shape[1]]),
+            tf.TensorSpec(kernel_shape),
+            tf.TensorSpec([None, None], tf.bool),
+        )
 
 
 def _backward(
