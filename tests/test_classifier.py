@@ -102,7 +102,7 @@ def test_the_user_hears_of_skipped_rows_and_of_a_useless_model():
         ({}, [["好"], ["差"]], [0, 1], "Text 1 is a list"),
         ({}, pd.DataFrame({"a": ["好"], "b": ["差"]}), [0], "one column"),
         ({}, ["好"] * 1001, range(1001), "the limit is 1,000"),
-        ({"arch": "bert"}, ["好", "差"], [0, 1], "Choose from: bilstm"),
+        ({"arch": "bert"}, ["好", "差"], [0, 1], "Choose from: bert, bilstm"),
         ({"options": {"filter": 3}}, ["好", "差"], [0, 1], "no option 'filter'"),
         ({"arch": "cnn", "options": {"filters": 0}}, ["好", "差"], [0, 1], "`filters`"),
         ({"max_epochs": 0}, ["好", "差"], [0, 1], "max_epochs must be"),

@@ -44,7 +44,7 @@ def test_a_missing_corpus_says_how_to_supply_it(mirror):
         load_corpus("chnsenticorp")
 
 
-def test_the_users_folder_comes_first_and_is_read_unquoted(tmp_path, monkeypatch, capsys):
+def test_the_users_folder_comes_first_and_is_read_unquoted(tmp_path, monkeypatch, caplog):
     (tmp_path / "chnsenticorp").mkdir()
     for part in ("train", "dev", "test"):
         (tmp_path / f"chnsenticorp/{part}.tsv").write_text(
@@ -54,7 +54,7 @@ def test_the_users_folder_comes_first_and_is_read_unquoted(tmp_path, monkeypatch
     corpus = load_corpus("chnsenticorp")
     assert (corpus.validation.texts, corpus.test.texts) == (['"dev', '差"'], ['"test', '差"'])
     assert corpus.train.labels == [1, 0]
-    assert "differs from the published file" in capsys.readouterr().err
+    assert "differs from the published file" in caplog.text
 
 
 def test_the_stand_in_has_no_repeats():

@@ -93,7 +93,8 @@ def test_any_bytes_give_whole_vectors_or_a_message(tmp_path_factory, pieces):
     assert np.isfinite(found).all()
 
 
-def test_pretrained_vectors_shape_the_table_and_coverage_is_printed(tmp_path, capsys):
+def test_pretrained_vectors_shape_the_table_and_coverage_is_printed(tmp_path, caplog):
+    caplog.set_level("INFO", "sentiment_zoo")
     (tmp_path / "a").write_text("满意 1 0 0\n喜欢 1 0.1 0\n失望 -1 0 0\n后悔 -1 0 0.1\n", "utf-8")
     corpus = Corpus(["满意 失望", "喜欢 后悔 房间"])
     table = WordVectors(corpus, 0, tmp_path / "a").get(SMALL).table
@@ -102,4 +103,4 @@ def test_pretrained_vectors_shape_the_table_and_coverage_is_printed(tmp_path, ca
     )
     assert glad @ fond > 0.5 > -0.5 > glad @ let_down
     assert room.any()
-    assert "covers 4 of 6 words" in capsys.readouterr().err
+    assert "covers 4 of 6 words" in caplog.text

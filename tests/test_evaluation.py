@@ -119,7 +119,7 @@ def test_a_long_text_is_explained_in_groups_of_words(trained):
     assert "".join(span.text for span in explanation) == text
 
 
-def test_a_plot_says_which_font_to_install(monkeypatch, capsys):
+def test_a_plot_says_which_font_to_install(monkeypatch, caplog):
     monkeypatch.setattr("matplotlib.font_manager.findSystemFonts", list)
     with fonts_for(["good", "好评"]):
-        assert "No installed font has 好评" in capsys.readouterr().err
+        assert "No installed font has 好评" in caplog.text

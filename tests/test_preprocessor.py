@@ -48,12 +48,39 @@ def test_spellings_that_read_the_same(one, other):
     assert feature("code_points", one) == feature("code_points", other)
 
 
-def test_an_emoticon_is_one_token():
-    assert tokens("难过[泪][小黄人无奈]") == ["难过", "[泪]", "[小黄人无奈]"]
+def test_an_emoticon_is_one_token_and_any_other_bracketed_phrase_is_words():
+    assert tokens("难过[泪][质量很差]") == ["难过", "[泪]", "[", "质量", "很差", "]"]
 
 
 @pytest.mark.parametrize(
-    "text", ["@客服态度很差", " @客服态度很差 ", "@客服态度很差,再也不来", "http://t.cn/x态度很差"]
+    "text",
+    [
+        "味道不错//@小王:难吃死了//@小李:同意",
+        "回复@张三：味道不错",
+        '<p>味道不错</p><br/>&nbsp;<img src="a.png">',
+        "味道不错 ...展开全文c",
+        "味道不错 O网页链接",
+    ],
+)
+def test_only_the_writers_own_words_are_read(text):
+    assert tokens(text) == ["味道", "不错"]
+
+
+def test_one_texts_repost_does_not_reach_the_next_text():
+    features = everything()(as_tensor(["好//@甲:差", "差"]))
+    assert features["code_points"].to_list() == [[ord("好"), 10], [ord("差"), 10]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@客服态度很差",
+        " @客服态度很差 ",
+        "收到了@客服态度很差",
+        "@客服态度很差 再见",
+        "@客服态度很差,再也不来",
+        "http://t.cn/x态度很差",
+    ],
 )
 def test_a_mention_or_link_does_not_swallow_the_review(text):
     assert "很差" in tokens(text)

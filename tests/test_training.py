@@ -203,7 +203,7 @@ def test_tensorboard_reads_the_logs(fit, tmp_path):
 
 TWO_DEVICES = """
 import json
-import sentiment_zoo as sz
+from sentiment_zoo import SentimentClassifier
 import tensorflow as tf
 from sentiment_zoo.training.devices import strategy_for
 from tests.samples import reviews
@@ -214,7 +214,7 @@ devices = ["CPU:0", "CPU:1"]
 scores = []
 for arch, options in [("separable_cnn", {}), ("ddccnn", {"kernel_sizes": [3]})]:
     # Batches of five split unevenly, and the last leaves one device with nothing.
-    model = sz.SentimentClassifier(arch, options=options, batch_size=5, devices=devices)
+    model = SentimentClassifier(arch, options=options, batch_size=5, devices=devices)
     model.set_params(max_epochs=3, verbose=False)
     scores.append(model.fit(*reviews(201), reviews(20, seed=1)).score(*reviews(100, seed=2)))
 print(json.dumps([strategy_for(devices).num_replicas_in_sync, min(scores)]))

@@ -1,7 +1,6 @@
 """Training every entry with every seed, resumably."""
 
 import functools
-import gc
 import hashlib
 import json
 import logging
@@ -52,8 +51,6 @@ class Study:
                     if self.keep_models:
                         classifier.save(self.model_folder(entry, seed))
                     run.write(path)
-                    del classifier
-                    gc.collect()  # A model's graphs hold cycles, and much memory.
                 runs[entry.name].append(run)
         return runs
 

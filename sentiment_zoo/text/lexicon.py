@@ -9,6 +9,7 @@ import numpy as np
 import tensorflow as tf
 
 from sentiment_zoo.text.chunks import as_tensor
+from sentiment_zoo.text.lookup import hash_table
 
 # The columns of the "lexicon" feature.
 POLARITY, DEGREE, NEGATION, PUNCTUATION = range(4)
@@ -58,9 +59,7 @@ class LexiconLookup(tf.Module):
             for word in words
         ]
         self._entries = tf.constant(np.array([(0, 0, 0), *entries], np.float32))
-        self._rows = tf.lookup.StaticHashTable(
-            tf.lookup.KeyValueTensorInitializer(as_tensor(words), tf.range(len(words)) + 1), 0
-        )
+        self._rows = hash_table(as_tensor(words), np.arange(len(words)) + 1, default=0)
 
     def __call__(self, tokens: tf.Tensor) -> tf.Tensor:
         punctuation = tf.cast(tf.strings.regex_full_match(tokens, r"[\pP~\n]+"), tf.float32)

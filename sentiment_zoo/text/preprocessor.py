@@ -21,6 +21,7 @@ from sentiment_zoo.text.flat import (
     to_strings,
 )
 from sentiment_zoo.text.lexicon import PUNCTUATION, LexiconLookup
+from sentiment_zoo.text.lookup import hash_table
 from sentiment_zoo.text.normalization import Normalized, normalize
 from sentiment_zoo.text.segmenter import Segmenter
 from sentiment_zoo.text.tables import FIRST_ID, UNKNOWN_ID, TextTables
@@ -87,10 +88,8 @@ class TextPreprocessor(keras.layers.Layer):
             self._segmenter = Segmenter(tables.dictionary)
             self._parts_of_speech = tf.constant(tables.dictionary.parts_of_speech)
         if "words" in self.features:
-            ids = np.arange(len(tables.words), dtype=np.int32) + FIRST_ID
-            self._word_ids = tf.lookup.StaticHashTable(
-                tf.lookup.KeyValueTensorInitializer(as_tensor(tables.words), ids), UNKNOWN_ID
-            )
+            ids = np.arange(len(tables.words)) + FIRST_ID
+            self._word_ids = hash_table(as_tensor(tables.words), ids, UNKNOWN_ID)
         if "characters" in self.features:
             ids = np.full(CODE_POINTS, UNKNOWN_ID, np.int32)
             ids[list(map(ord, tables.characters))] = np.arange(len(tables.characters)) + FIRST_ID

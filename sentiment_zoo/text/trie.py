@@ -8,6 +8,7 @@ import tensorflow as tf
 
 from sentiment_zoo.text.dictionary import Dictionary
 from sentiment_zoo.text.flat import positions_of
+from sentiment_zoo.text.lookup import hash_table
 from sentiment_zoo.text.runs import Runs
 
 _CODE_POINTS = 0x110000
@@ -42,12 +43,7 @@ class Trie(tf.Module):
     def __init__(self, dictionary: Dictionary) -> None:
         super().__init__()
         edges = dictionary.parents.astype(np.int64) * _CODE_POINTS + dictionary.codes
-        self._children = tf.lookup.StaticHashTable(
-            tf.lookup.KeyValueTensorInitializer(
-                edges[1:], np.arange(1, len(edges), dtype=np.int32)
-            ),
-            default_value=0,
-        )
+        self._children = hash_table(edges[1:], np.arange(1, len(edges)), default=0)
         # `math.log`, as in jieba: NumPy's may differ in the last bit, and that bit decides ties.
         frequencies, levels = np.unique(dictionary.frequencies, return_inverse=True)
         self._log_total = math.log(dictionary.total_frequency)

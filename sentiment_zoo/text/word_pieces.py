@@ -12,6 +12,7 @@ import tensorflow as tf
 from sentiment_zoo.data.same_text import CODE_POINTS
 from sentiment_zoo.text.chunks import as_tensor
 from sentiment_zoo.text.flat import before, positions_of, to_strings
+from sentiment_zoo.text.lookup import hash_table
 from sentiment_zoo.text.normalization import Normalized
 
 SPECIAL_PIECES = ("[PAD]", "[UNK]", "[CLS]", "[SEP]")
@@ -46,8 +47,7 @@ class PieceCutter(tf.Module):
         ids = {token: index for index, token in enumerate(vocabulary.tokens)}
         _, self._unknown, self._opening, self._closing = (ids[name] for name in SPECIAL_PIECES)
         self._longest = max(map(len, ids))
-        entries = as_tensor(list(ids)), tf.constant(list(ids.values()))
-        self._ids = tf.lookup.StaticHashTable(tf.lookup.KeyValueTensorInitializer(*entries), -1)
+        self._ids = hash_table(as_tensor(list(ids)), np.array(list(ids.values())), default=-1)
         self._kinds = tf.constant(_character_kinds())
         self._unaccented = tf.constant(_unaccented()) if vocabulary.strips_accents else None
 

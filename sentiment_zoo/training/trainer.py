@@ -1,5 +1,6 @@
 """Building a model, training it, and calibrating it."""
 
+import gc
 import random
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -47,6 +48,7 @@ def train(
     load_start: Callable[[], Scorer] | None = None,
 ) -> Trained:
     """Train a new model. `load_start` gives the trained model to start from."""
+    gc.collect()  # Earlier models' graphs hold cycles, and much memory.
     with _seeded(settings.seed):
         start = load_start() if load_start else None
         data = data.extending(start.preprocessor.tables) if start else data
