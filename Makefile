@@ -14,7 +14,8 @@ OWN_DATA = $(if $(DATA),--data="$$DATA") $(if $(TEXT_COLUMN),--text_column="$$TE
 
 .PHONY: help install test format docs-check notebook notebooks export reproduce-table3 \
 	reproduce-table4 reproduce-ddccnn reproduce-depth ablations standard-split tune fusion distill \
-	bert imbalance teacher teach preset preset-scores behaviour check-bert benchmark benchmark-text check-c-api
+	bert imbalance teacher teach preset preset-scores topics report-figures \
+	behaviour check-bert benchmark benchmark-text check-c-api
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-18s %s\n", $$1, $$2}' Makefile
@@ -67,6 +68,12 @@ preset: install ## Rebuild the presets, in place, from those stored outputs
 
 preset-scores: install ## Score them on domains left out, the unseen panel and the behaviour suite
 	@$(call RUN,preset.scores)
+
+topics: install ## The polarity of given aspects, and topics discovered with no word list
+	@$(call EXPERIMENT,topics)
+
+report-figures: install ## The coverage of the report's intervals, and its false alarms
+	@$(call EXPERIMENT,report_figures)
 
 behaviour: install ## Every architecture on negation, and the faithfulness of explain
 	@$(call EXPERIMENT,behaviour)

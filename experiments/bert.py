@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import sentiment_zoo as sz
-from sentiment_zoo.data import Dataset
 from sentiment_zoo.evaluation.assessment import assess
 from sentiment_zoo.saving import holds_model
 from sentiment_zoo.studies import Protocol
@@ -32,8 +31,8 @@ def standard_split() -> Protocol:
     protocol = protocols.standard_split()
     if not QUICK.value:
         return protocol
-    parts: list[Dataset] = [protocol.train, protocol.test, protocol.validation or protocol.test]
-    return Protocol(protocol.description, *(part.sample(_QUICK_ROWS) for part in parts))
+    train, validation = protocol.train.sample(2 * _QUICK_ROWS).split(0.5, seed=0)
+    return Protocol(protocol.description, train, protocol.test.sample(_QUICK_ROWS), validation)
 
 
 def main() -> None:

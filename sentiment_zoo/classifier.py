@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import keras
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
@@ -19,6 +20,7 @@ from sentiment_zoo.console import showing_log
 from sentiment_zoo.data.fingerprints import fingerprints
 from sentiment_zoo.errors import InputError, TrainingWarning
 from sentiment_zoo.inference.explanation import Explanation
+from sentiment_zoo.inference.mentions import Topics
 from sentiment_zoo.inference.predictor import Predictor
 from sentiment_zoo.models import get_architecture
 from sentiment_zoo.text import TextOptions
@@ -181,7 +183,7 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         seen = fingerprints(learned)
         inherited = saving.read_seen_rows(start) if start else None
         seen = np.union1d(seen, seen if inherited is None else inherited)
-        record = {"history": trained.history, "validation_scores": trained.validation_scores}
+        record = trained.record(data)
         self._adopt(Predictor(saving.Saved(trained.scorer, record, seen)))
         self.validation_probabilities_ = trained.validation_probabilities
         self.word2vec_seconds_ = trained.word2vec_seconds
@@ -202,9 +204,13 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         return self.labels_.decode(probabilities)
 
     def score(self, texts: Any, labels: Any, sample_weight: Any = None) -> float:
-        """The share of rows whose labels are all predicted rightly."""
-        check_is_fitted(self)
-        right = self.labels_.matches(self.predict_proba(texts), labels)
+        """Return the share of rows whose labels are all predicted rightly.
+
+        If every label is negative or positive, a model that also knows neutral chooses between
+        those two, as in `evaluate`.
+        """
+        model = self._fitted().for_labels(labels)
+        right = model.labels.matches(model.probabilities(texts), labels)
         return float(np.average(right, weights=sample_weight))
 
     def explain(self, text: str, label: Any = None) -> Explanation:
@@ -213,6 +219,24 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         The label is by default the predicted one. Jupyter shows the result in colour.
         """
         return self._fitted().explain(text, label)
+
+    def topics(self, texts: Any, topics: Topics | None = None) -> pd.DataFrame:
+        """Find what the texts talk about, and the sentiment of each mention.
+
+        Args:
+            texts: A list, array or column of strings.
+            topics: Each topic's words, as in `{"物流": ["快递", "发货"]}`, or a list of words that
+                are each a topic. By default, up to 20 topics are discovered in the texts.
+
+        Returns:
+            A row per mention, with the columns `row` (the text's position, from 0), `topic`,
+            `start` and `end` (in characters), `predicted_label` and `probability_CLASS`.
+            Its `attrs["topics"]` holds each topic's words.
+
+        Raises:
+            InputError: If a topic's word is blank, or is not a string.
+        """
+        return self._fitted().topics(texts, topics)
 
     def among(self, classes: Sequence[Any]) -> Self:
         """Return the same model, choosing among these of its classes only.
@@ -266,6 +290,8 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
 
     def _to_save(self) -> saving.Saved:
         saved = self._fitted().saved
+        if "recipe" in saved.record:  # A preset keeps the record of how it was made.
+            return saved
         parameters = {name: v for name, v in self.get_params().items() if name not in _LOCAL}
         if parameters["start_from"] not in (None, *saving.list_presets()):
             del parameters["start_from"]
@@ -320,7 +346,10 @@ def load(model: str | Path | None = None) -> SentimentClassifier:
     """
     predictor = Predictor.load(model)
     try:
-        classifier = SentimentClassifier(**predictor.saved.record["parameters"])
+        parameters = predictor.saved.record["parameters"]
+        if "recipe" in predictor.saved.record:  # A preset's would make `fit` start from nothing.
+            parameters = {"arch": parameters["arch"]}
+        classifier = SentimentClassifier(**parameters)
         classifier._adopt(predictor)
     except (KeyError, TypeError) as error:
         raise InputError(f"{model} is damaged: its record of training is unreadable.") from error

@@ -50,7 +50,7 @@ def ocemotion() -> Dataset:
 
 
 def taptap() -> Dataset:
-    table = _csv("taptap/taptap_review.csv")
+    table = table_of("taptap/taptap_review.csv")
     return rows_of(zip(table["review"], table["sentiment"].map(BINARY), strict=True))
 
 
@@ -66,14 +66,14 @@ def dimabsa_training() -> Dataset:
 
 
 def dimabsa_evaluation_texts() -> list[str]:
-    lines = _lines("dimabsa2024/Validation.txt")[1:] + _lines("dimabsa2024/Testing.txt")[1:]
+    lines = lines_of("dimabsa2024/Validation.txt")[1:] + lines_of("dimabsa2024/Testing.txt")[1:]
     return [line.partition(", ")[2] for line in lines]
 
 
 def cosmetics() -> Dataset:
     """Return the reviews whose opinions are all of one polarity."""
-    opinions = _csv("zhijiang_cosmetics/Train_labels.csv")
-    joined = opinions.merge(_csv("zhijiang_cosmetics/Train_reviews.csv"), on="id")
+    opinions = table_of("zhijiang_cosmetics/Train_labels.csv")
+    joined = opinions.merge(table_of("zhijiang_cosmetics/Train_reviews.csv"), on="id")
     classes = joined["Polarities"].map({"负面": NEGATIVE, "中性": NEUTRAL, "正面": POSITIVE})
     return _polar(_unanimous(zip(joined["Reviews"], classes, strict=True)))
 
@@ -87,19 +87,19 @@ def diaasq() -> Dataset:
             for thread in json.loads(path.read_bytes()):
                 for start, _, _, polarity in thread["opinions"]:
                     remark = thread["sentences"][thread["sentence_ids"][start]]
-                    yield _without_added_spaces(remark), classes.get(polarity, NEUTRAL)
+                    yield without_added_spaces(remark), classes.get(polarity, NEUTRAL)
 
     return _polar(_unanimous(opinions()))
 
 
 def douban_film() -> Dataset:
-    table = _csv("douban_film/contents.csv")
+    table = table_of("douban_film/contents.csv")
     classes = {"1": NEGATIVE, "2": NEGATIVE, "5": POSITIVE}
     return rows_of(zip(table["content"], map(classes.get, table["score"].astype(str)), strict=True))
 
 
 def finance_news() -> Dataset:
-    table = _csv("finance_news/test_data.csv").drop_duplicates("标题")
+    table = table_of("finance_news/test_data.csv").drop_duplicates("标题")
     return rows_of(zip(table["标题"], table["正负面"].map(BINARY), strict=True))
 
 
@@ -112,19 +112,19 @@ def mpdd() -> Dataset:
 
 def bdci2018_car() -> Dataset:
     """Return the posts whose aspects are all of one polarity."""
-    table = _csv("bdci2018_car/train_2.csv")
+    table = table_of("bdci2018_car/train_2.csv")
     return _unanimous(zip(table["content"], table["sentiment_value"].map(SIGNS), strict=True))
 
 
 def travel_and_dining_texts() -> list[str]:
     names = (f"cote/{path.name}" for path in fetch_folder("cote"))
-    return [json.loads(line)["s"] for name in names for line in _lines(name)]
+    return [json.loads(line)["s"] for name in names for line in lines_of(name)]
 
 
 def spoken_lines() -> list[str]:
-    scripts = (_lines(f"subtitles/{path.name}") for path in fetch_folder("subtitles"))
+    scripts = (lines_of(f"subtitles/{path.name}") for path in fetch_folder("subtitles"))
     subtitles = [line[2:] for lines in scripts for line in lines if line.startswith("M ")]
-    dramas = (_csv(f"cped/{path.name}")["Utterance"] for path in fetch_folder("cped"))
+    dramas = (table_of(f"cped/{path.name}")["Utterance"] for path in fetch_folder("cped"))
     return subtitles + [line for drama in dramas for line in drama]
 
 
@@ -144,24 +144,24 @@ def _unanimous(opinions: Iterable[tuple[str, str]]) -> Dataset:
     classes = defaultdict(set)
     for text, label in opinions:
         classes[text].add(label)
-    return rows_of((text, *labels) for text, labels in classes.items() if len(labels) == 1)
+    return rows_of((text, labels.pop()) for text, labels in classes.items() if len(labels) == 1)
 
 
 def _polar(rows: Dataset) -> Dataset:
     return rows.where(np.array(rows.labels) != NEUTRAL)
 
 
-def _without_added_spaces(text: str) -> str:
+def without_added_spaces(text: str) -> str:
     return re.sub("(?<![A-Za-z]) | (?![A-Za-z])", "", text)
 
 
-def _csv(name: str) -> pd.DataFrame:
+def table_of(name: str) -> pd.DataFrame:
     return pd.read_csv(fetch(name), keep_default_na=False)
 
 
-def _lines(name: str) -> list[str]:
+def lines_of(name: str) -> list[str]:
     return [line for line in fetch(name).read_text("utf-8").split("\n") if line]
 
 
 def _tab_separated(name: str) -> list[list[str]]:
-    return [line.split("\t") for line in _lines(name)]
+    return [line.split("\t") for line in lines_of(name)]

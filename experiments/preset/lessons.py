@@ -1,5 +1,6 @@
 """Groups of texts with their targets, joined into one training set."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -33,7 +34,7 @@ class Lesson:
         return self.targets[:, -1] - self.targets[:, 0]
 
     def where(self, chosen: np.ndarray) -> Self:
-        texts = [self.texts[row] for row in np.flatnonzero(chosen)]
+        texts = list(itertools.compress(self.texts, chosen))
         return replace(self, texts=texts, targets=self.targets[chosen])
 
 

@@ -11,15 +11,18 @@ from absl import flags
 import sentiment_zoo as sz
 from sentiment_zoo import saving
 from sentiment_zoo.atomic import CHECKPOINT_NAME, replacing_file
+from sentiment_zoo.data.error_counts import count_errors
 from sentiment_zoo.data.fingerprints import fingerprints
 from sentiment_zoo.embeddings import WordVectors
 from sentiment_zoo.models import Architecture, Recipe, get_architecture
 from sentiment_zoo.models.checkpoints import DEFAULT_CHECKPOINT, BertCheckpoint
+from sentiment_zoo.models.scorer import Scorer
 from sentiment_zoo.training import TrainingSet, TrainingSettings, train
 
 from ..launch import OUT, QUICK, launch
 from . import disguises, sources
-from .evaluation_rows import protected
+from .corpora import NEGATIVE, NEUTRAL, POSITIVE
+from .evaluation_rows import left_out_domains, protected
 from .grammar import made_up_sentences
 from .lessons import Lesson, training_set
 from .polar_words import polar_words
@@ -121,13 +124,21 @@ def teach(student: Student, data: TrainingSet, checkpoints: Path) -> saving.Save
     parameters |= {
         name: getattr(recipe, name) for name in ("max_epochs", "batch_size", "learning_rate")
     }
-    record = {
-        "history": trained.history,
-        "validation_scores": trained.validation_scores,
-        "parameters": parameters,
-        "recipe": asdict(recipe),
-    }
+    record = trained.record(data) | {"parameters": parameters, "recipe": asdict(recipe)}
+    record["errors"] = measured_errors(trained.scorer)
     return saving.Saved(trained.scorer, record, None)
+
+
+def measured_errors(scorer: Scorer) -> list[dict[str, Any]]:
+    """Count mistakes on each domain that it did not train on: with neutral, and without."""
+    held_out = (sources.parts(name).validation for name in sources.SOURCES)
+    counts = []
+    for rows in filter(len, [*left_out_domains().values(), *held_out]):
+        polar = rows.where(np.array(rows.labels) != NEUTRAL)
+        for model, some in [(scorer, rows), (scorer.among([NEGATIVE, POSITIVE]), polar)]:
+            truth = model.labels.encode([[label] for label in some.labels])
+            counts.append(count_errors(model.probabilities(some.texts), truth, model.labels))
+    return counts
 
 
 def coarsened(weights: np.ndarray) -> np.ndarray:

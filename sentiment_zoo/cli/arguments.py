@@ -17,8 +17,12 @@ def build_parser() -> argparse.ArgumentParser:
     def command(name: str, purpose: str, takes_model: bool = True) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=purpose, description=purpose)
         if takes_model:
-            meaning = "a folder written by train (default: the preset general)"
+            meaning = (
+                "a folder written by train, or a preset: general (the default) or general_small"
+            )
             added.add_argument("--model", metavar="DIR", help=meaning)
+            meaning = "choose among these of its classes only, such as negative,positive"
+            added.add_argument("--classes", type=_class_names, metavar="A,B", help=meaning)
         added.add_argument("--json", action="store_true", help="print the results as JSON")
         return added
 
@@ -50,15 +54,29 @@ def build_parser() -> argparse.ArgumentParser:
 
     explain = command("explain", "show which words moved a text's score")
     explain.add_argument("text", metavar="TEXT")
-    explain.add_argument("--label", metavar="CLASS", help="default: the most probable")
+    explain.add_argument("--label", metavar="CLASS", help="default: the predicted one")
 
-    report = command("report", "write a page on the mood of many texts")
+    topics = command("topics", "find what texts talk about, and the sentiment of each mention")
+    _add_data(topics, labelled=False)
+    _add_topics(topics)
+    _add_out(topics, "FILE", "a table, as for predict (default: standard output)", False)
+
+    report = command("report", "write a page on how people feel, about what, and what changed")
     _add_data(report, labelled=False)
+    _add_topics(report)
     _add_out(report, "FILE.html", "the page to write")
     add = report.add_argument
     add("--date_column", metavar="C", help="adds shares over time")
     add("--group_column", metavar="C", help="adds shares by group")
-    meaning = "hide groups, periods and phrases with fewer texts (default: 10)"
+    add(
+        "--label_column",
+        metavar="C",
+        help="true labels of a random few rows, to correct the shares",
+    )
+    add("--language", choices=["zh", "en"], help="the page's (default: that of the texts)")
+    meaning = "quote up to N texts on each topic, with contact details masked (default: 0)"
+    add("--examples", type=_at_least(0), default=0, metavar="N", help=meaning)
+    meaning = "show no group, period or topic with fewer texts (default: 10)"
     add("--min_size", type=_at_least(5), default=10, metavar="N", help=meaning)
 
     export = command("export", "write a SavedModel that takes raw text")
@@ -81,6 +99,11 @@ def _add_data(parser: argparse.ArgumentParser, labelled: bool, required: bool = 
     if labelled:
         add("--label_column", metavar="C", help="likewise")
         add("--label_separator", metavar="S", help="splits a cell into several labels")
+
+
+def _add_topics(parser: argparse.ArgumentParser) -> None:
+    meaning = "a topic a line, as in '物流: 快递 发货' (default: discovered in the texts)"
+    parser.add_argument("--topics", type=_path, metavar="FILE", help=meaning)
 
 
 def _add_out(
@@ -120,6 +143,10 @@ def _path(text: str) -> Path:
 
 def _names(text: str) -> list[str]:
     return text.replace(",", " ").split()
+
+
+def _class_names(text: str) -> list[str]:
+    return [name.strip() for name in text.replace("，", ",").split(",") if name.strip()]
 
 
 def _at_least(least: int) -> Callable[[str], int]:

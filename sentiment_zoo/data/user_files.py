@@ -112,7 +112,7 @@ def labelled_rows(
     labels = zip(*(map(str.strip, columns.cells[at]) for at in label_columns), strict=True)
     data = Dataset(columns.cells[table.text_column], list(labels))
     usable = [
-        bool(text.strip()) and _MISSING.isdisjoint(map(str.lower, cells))
+        bool(text.strip()) and not any(map(is_missing_label, cells))
         for text, cells in zip(data.texts, data.labels, strict=True)
     ]
     table.log_reading(sum(usable), label_columns)
@@ -132,3 +132,7 @@ def _as_list(cell: str) -> list[object] | None:
             if isinstance(labels, list) and all(isinstance(x, str | int | float) for x in labels):
                 return labels
     return None
+
+
+def is_missing_label(cell: str) -> bool:
+    return cell.strip().lower() in _MISSING

@@ -20,8 +20,11 @@ LIKE_LABELS = re.compile(
 RATINGS = re.compile(".*(stars?|rating|score|星级|评分|打分)")
 PREDICTIONS = re.compile(r"pred.*|probability.*|note\d*|.*预测.*")
 PEOPLE = re.compile(
-    ".*(昵称|姓名|用户名|会员名|手机号|学号|工号|邮箱|username|nickname|screenname|email).*"
-    "|(用户|买家|客户|会员|作者|评论人|发布者|user|author|customer|reviewer|u)(id|名称|name)?"
+    ".*(昵称|姓名|用户名|会员名|手机号|电话|联系方式|联系人|身份证|微信号|qq号|学号|工号|邮箱|收货地址"
+    "|username|nickname|nick|screenname|email|phonenumber|telephone).*"
+    "|(用户|买家|客户|顾客|会员|作者|博主|楼主|(评论|评价|发布|发帖|留言|提交|填写)[人者]"
+    "|user|author|customer|reviewer|commenter|buyer|member|u)(id|名|名称|信息|账号|name|info)?"
+    "|名字|账号|手机|name|fullname|phone|mobile|tel|qq"
 )
 # Language that stands beside the opinion: what was answered, or what the writer says of themself.
 ASIDES = re.compile(

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from sentiment_zoo.data.labels import LabelSet
 from sentiment_zoo.files.names import NOTE, PREDICTED_LABEL, PROBABILITY_PREFIX
+from sentiment_zoo.inference.notes import notes_on
 
 Probabilities = Callable[[list[str]], np.ndarray]
 
@@ -22,6 +23,7 @@ def score_batches(
     texts_of: Callable[[pa.RecordBatch], pa.Array],
     probabilities: Probabilities,
     labels: LabelSet,
+    only_chinese: bool = False,
 ) -> Iterator[pa.RecordBatch]:
     """Add the model's answers to each batch. The next is scored while the caller handles one.
 
@@ -30,6 +32,7 @@ def score_batches(
         texts_of: Gives a batch's texts, as a column of strings.
         probabilities: Gives a row for each of some texts, and a column for each class.
         labels: The model's classes.
+        only_chinese: Whether texts in other languages get a note in place of a label.
 
     Returns:
         The batches in order, each with the columns of `score_texts` after its own. A name that
@@ -37,7 +40,7 @@ def score_batches(
     """
 
     def scored(batch: pa.RecordBatch) -> pa.RecordBatch:
-        answers = score_texts(texts_of(batch), probabilities, labels)
+        answers = score_texts(texts_of(batch), probabilities, labels, only_chinese)
         names = _without_repeats(batch.schema.names + answers.schema.names)
         return pa.record_batch(batch.columns + answers.columns, names)
 
@@ -53,18 +56,21 @@ def score_batches(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def score_texts(texts: pa.Array, probabilities: Probabilities, labels: LabelSet) -> pa.RecordBatch:
+def score_texts(
+    texts: pa.Array, probabilities: Probabilities, labels: LabelSet, only_chinese: bool = False
+) -> pa.RecordBatch:
     """Answer for one column of texts.
 
     Args:
         texts: Strings, which may be null.
-        probabilities, labels: As for `score_batches`.
+        probabilities, labels, only_chinese: As for `score_batches`.
 
     Returns:
         The columns `predicted_label`, `probability_CLASS` for each class, and `note`. A text
         with nothing to read has only its note, and nulls in the rest.
     """
-    notes, is_readable = note_texts(texts)
+    notes = notes_on(texts, only_chinese)
+    is_readable = notes == ""
     scores = np.zeros((len(texts), len(labels.classes)))
     if is_readable.any():
         scores[is_readable] = probabilities(texts.filter(is_readable).to_pylist())
@@ -73,13 +79,9 @@ def score_texts(texts: pa.Array, probabilities: Probabilities, labels: LabelSet)
         PROBABILITY_PREFIX + name: pa.array(column, mask=~is_readable)
         for name, column in zip(labels.names, scores.round(_DECIMALS).T, strict=True)
     }
-    return pa.record_batch({PREDICTED_LABEL: predicted, **by_class, NOTE: notes})
-
-
-def note_texts(texts: pa.Array) -> tuple[pa.Array, np.ndarray]:
-    """Each text's note, which is empty for most, and whether the text should be scored."""
-    is_blank = pc.equal(pc.utf8_trim_whitespace(texts), "").fill_null(True)
-    return pc.if_else(is_blank, "empty text", ""), ~is_blank.to_numpy(zero_copy_only=False)
+    return pa.record_batch(
+        {PREDICTED_LABEL: predicted, **by_class, NOTE: pa.array(notes, pa.string())}
+    )
 
 
 def _label_names(chosen: np.ndarray, labels: LabelSet) -> pa.Array:

@@ -29,7 +29,7 @@ def for_inference(model: keras.Model, bfloat16: bool = False) -> keras.Model:
 
 def _convolved_by_token(chain: Sequence[Step]) -> Tensor | None:
     convolution, *earlier = chain
-    word_filters = []
+    word_filters: list[WordEmbeddingConv] = []
     while earlier and type(earlier[0].layer) is WordEmbeddingConv:
         word_filters.insert(0, earlier.pop(0).layer)
     if not earlier or type(earlier[0].layer) is not TokenEmbedding:

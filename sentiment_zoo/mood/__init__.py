@@ -1,7 +1,6 @@
-"""Following the mood of a community: aggregates of many predictions, as one page."""
+"""How people feel, about what, and what changed: aggregates of many predictions, as one page."""
 
 from sentiment_zoo.mood.page import render_page
-from sentiment_zoo.mood.phrases import driving_phrases
-from sentiment_zoo.mood.shares import Breakdown, Shares, by_group, by_period
+from sentiment_zoo.mood.report import Comments, ReportOptions, build_report
 
-__all__ = ["Breakdown", "Shares", "by_group", "by_period", "driving_phrases", "render_page"]
+__all__ = ["Comments", "ReportOptions", "build_report", "render_page"]

@@ -1,78 +1,66 @@
 """The report, as one HTML page that loads nothing and runs nothing."""
 
-import io
 import itertools
-from collections.abc import Sequence
+from typing import Any
 
 import jinja2
-import matplotlib
-import numpy as np
-from markupsafe import Markup
-from matplotlib.colors import TABLEAU_COLORS
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
-from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
-from sentiment_zoo.data.polarities import polarities_of
-from sentiment_zoo.mood.phrases import Phrase
-from sentiment_zoo.mood.shares import Breakdown, Shares
+from sentiment_zoo.data.polarities import scale_of
+from sentiment_zoo.mood.wording import change_sentence, class_name, percent, phrases
 
-_BLUE, _ORANGE, *_OTHER_COLOURS = map(str, TABLEAU_COLORS.values())
+# Orange and blue stay apart for colour-blind readers. A second shade serves 2 and 4 stars.
+_POLAR_COLOURS = {
+    "negative": ["#d9541e", "#f0a070"],
+    "neutral": ["#c3c7cd"],
+    "positive": ["#2a6fbb", "#8db8e6"],
+}
+_OTHER_COLOURS = "#2a6fbb #d9541e #3a9d5d #8e62b8 #c9a227 #30a7b5 #b8527d #7b7f86".split()
+_SIDES = ["negative", "neutral", None, "positive"]
 
 
-def render_page(
-    classes: Sequence[str],
-    overall: Shares,
-    periods: Breakdown | None,
-    groups: Breakdown | None,
-    phrases: list[list[Phrase]],
-    facts: dict[str, object],
-) -> str:
-    """`facts` are `source`, `model`, `min_size`, `empty_texts` and `undated_texts`."""
-    colours = _colours(classes)
+def render_page(report: dict[str, Any]) -> str:
+    """Draw a report from `build_report`, which has also been given its `source` and `model`."""
+    language = report["language"]
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "."),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
-    environment.filters["percent"] = "{:.1%}".format
-    environment.filters["number"] = "{:,}".format
-    return environment.get_template("page.html").render(
-        classes=classes,
-        colours=colours,
-        overall=overall,
-        periods=periods,
-        chart=_chart(periods.parts, colours) if periods and len(periods.parts) > 1 else None,
-        groups=groups,
-        phrases=phrases,
-        **facts,
+    environment.filters |= {
+        "percent": percent,
+        "number": "{:,}".format,
+        "class_name": lambda name: class_name(name, language),
+        "sentence": lambda change: change_sentence(change, language),
+        "trend_points": lambda trend: _trend_points(trend, report),
+    }
+    template = environment.get_template("page.html")
+    return template.render(report, words=phrases(language), colours=_colours(report))
+
+
+def _colours(report: dict[str, Any]) -> dict[str, str]:
+    """Give each class a colour, in the order in which they are stacked: negative first."""
+    classes, polarities = report["classes"], report["polarities"]
+    places = dict(zip(classes, scale_of(classes) or itertools.count(), strict=False))
+    ordered = sorted(classes, key=lambda name: (_SIDES.index(polarities.get(name)), places[name]))
+    shades = {side: itertools.cycle(colours) for side, colours in _POLAR_COLOURS.items()}
+    others = itertools.cycle(_OTHER_COLOURS[2:] if polarities else _OTHER_COLOURS)
+    # The strongest shade goes to the outermost class, so the positive ones are met from the end.
+    outside_in = sorted(
+        ordered, key=lambda name: -places[name] if polarities.get(name) == "positive" else 0
     )
+    colours = {name: next(shades.get(polarities.get(name), others)) for name in outside_in}
+    return {name: colours[name] for name in ordered}
 
 
-def _colours(classes: Sequence[str]) -> list[str]:
-    sides = list(map(polarities_of(classes).get, classes))
-    if sides.count("negative") != 1 or sides.count("positive") != 1:
-        return np.resize([_BLUE, _ORANGE, *_OTHER_COLOURS], len(classes)).tolist()
-    polar, others = {"positive": _BLUE, "negative": _ORANGE}, itertools.cycle(_OTHER_COLOURS)
-    return [polar.get(side or "") or next(others) for side in sides]
-
-
-def _chart(parts: list[Shares], colours: list[str]) -> Markup:
-    """It holds none of the user's text: the legend is the page's, in the reader's own fonts."""
-    figure = Figure((9, 3.6), layout="constrained")
-    panel = figure.subplots()
-    starts = np.array([part.name.asfreq("D", "start").ordinal for part in parts], "datetime64[D]")
-    values, intervals = np.array([p.values for p in parts]), np.array([p.intervals for p in parts])
-    for column, colour in enumerate(colours):
-        panel.plot(starts, values[:, column], "o-", color=colour, markersize=4)
-        panel.fill_between(starts, *intervals[:, column].T, color=colour, alpha=0.15, linewidth=0)
-    locator = AutoDateLocator(minticks=2)
-    panel.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
-    panel.yaxis.set_major_formatter(PercentFormatter(1))
-    panel.set_ylim(0, 1)
-    panel.grid(alpha=0.3)
-    panel.spines[["top", "right"]].set_visible(False)
-    drawing = io.StringIO()
-    with matplotlib.rc_context({"svg.hashsalt": "fixed"}):
-        figure.savefig(drawing, format="svg", metadata={"Date": None, "Creator": None})
-    return Markup(drawing.getvalue()[drawing.getvalue().index("<svg") :])
+def _trend_points(trend: list[dict[str, Any]], report: dict[str, Any]) -> str:
+    """Place a topic's negative share in a box of 100 by 100, with each span at its middle."""
+    periods = [one["period"] for one in report["periods"]]
+    negative = [name for name, side in report["polarities"].items() if side == "negative"]
+    points = []
+    for span in trend:
+        middle = (periods.index(span["from"]) + periods.index(span["to"])) / 2
+        share = sum(span["shares"][name] for name in negative)
+        points.append(f"{100 * middle / (len(periods) - 1):.1f},{100 - 100 * share:.1f}")
+    return " ".join(points)

@@ -1,62 +1,104 @@
-"""Each class's share of the texts, overall and in parts that are large enough to show."""
+"""Each class's share of some texts, with an interval that allows for the model's mistakes."""
 
-from collections.abc import Sequence
-from datetime import date
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
-import pandas as pd
-from scipy.stats import binomtest
+from scipy.special import expit, logit
+from scipy.stats import norm
 
-_PERIODS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
-_MAX_PERIODS, _MAX_GROUPS = 60, 50
-_READABLE_PERIOD = 30  # texts; with fewer, the intervals hide any trend
+_DRAWS = 2_000
+# A model's rates differ between its own measurements and a user's texts. In log-odds:
+_DRIFT = 0.5
+_Z = norm.ppf(0.975)
+_PSEUDO_ROWS = 2  # They keep a few labelled rows, all in agreement, from claiming certainty.
 
 
 class Shares(NamedTuple):
-    name: Any
-    texts: int
-    values: list[float]  # by class
-    intervals: list[tuple[float, float]]  # Wilson's, at 95%
+    values: np.ndarray  # by class
+    intervals: np.ndarray  # `(classes, 2)`, at 95%
+
+
+@dataclass(frozen=True)
+class CountedShares:
+    """Counts the predicted labels. The interval holds the true shares that could have given them.
+
+    Attributes:
+        found, claimed: Draws, `(draws, classes)`, of the share of a class's texts that the model
+            finds, and of the share of the other texts that it claims for the class.
+    """
+
+    found: np.ndarray
+    claimed: np.ndarray
 
     @classmethod
-    def of(cls, name: Any, chosen: np.ndarray) -> Self:
-        """`chosen` marks each text's classes."""
-        tests = [binomtest(int(count), len(chosen)) for count in chosen.sum(axis=0)]
-        intervals = [tuple(test.proportion_ci(method="wilson")) for test in tests]
-        return cls(name, len(chosen), [test.statistic for test in tests], intervals)
+    def given(cls, errors: np.ndarray) -> Self:
+        """Draw the rates from counts shaped `(sets of rows, classes, 4)`; with none, be perfect."""
+        classes = errors.shape[1]
+        if not len(errors):
+            return cls(np.ones((_DRAWS, classes)), np.zeros((_DRAWS, classes)))
+        random = np.random.default_rng(0)
+
+        def draw(counts: np.ndarray) -> np.ndarray:
+            measured = counts[counts.sum(axis=1) > 0] if counts.any() else counts
+            hits, misses = random.choice(measured, _DRAWS).T
+            rates = random.beta(hits + 0.5, misses + 0.5)
+            return expit(logit(rates) + random.normal(0, _DRIFT, _DRAWS))
+
+        found, claimed = (
+            np.stack([draw(errors[:, column, pair]) for column in range(classes)], axis=1)
+            for pair in (slice(0, 2), slice(2, 4))
+        )
+        return cls(found, claimed)
+
+    def of(self, chosen: np.ndarray) -> Shares:
+        """Return the shares of the texts whose predicted classes `chosen` marks."""
+        counts, random = chosen.sum(axis=0), np.random.default_rng(0)
+        counted = random.beta(counts + 0.5, len(chosen) - counts + 0.5, self.found.shape)
+        true = (counted - self.claimed) / np.maximum(self.found - self.claimed, 1e-6)
+        low, high = np.percentile(np.clip(true, 0, 1), [2.5, 97.5], axis=0)
+        values = counts / len(chosen)
+        return Shares(values, np.stack([np.minimum(low, values), np.maximum(high, values)], 1))
 
 
-class Breakdown(NamedTuple):
-    by: str
-    parts: list[Shares]
-    hidden_texts: int
+@dataclass(frozen=True)
+class CorrectedShares:
+    """Prediction-powered inference: the model's count, corrected on a random few labelled rows.
 
+    Attributes:
+        trust: By class, how far the labels follow the predictions, from 0 to 1.
+        correction: The mean of what the predictions leave unexplained.
+        variance: That mean's.
+        labelled: The number of labelled rows.
+    """
 
-def by_group(chosen: np.ndarray, groups: Sequence[str], name: str, min_size: int) -> Breakdown:
-    """The largest groups first."""
-    keys = pd.Series([group.strip() or None for group in groups])
-    return _breakdown(name, chosen, keys, min_size, _MAX_GROUPS)
+    trust: np.ndarray
+    correction: np.ndarray
+    variance: np.ndarray
+    labelled: int
+    sums_to_one: bool
 
+    @classmethod
+    def given(cls, chosen: np.ndarray, truth: np.ndarray, sums_to_one: bool) -> Self:
+        """Learn the correction from the labelled rows' predicted and true classes."""
+        rows, chosen, truth = len(truth), chosen.astype(float), truth.astype(float)
+        covariance = ((chosen - chosen.mean(axis=0)) * (truth - truth.mean(axis=0))).sum(axis=0)
+        trust = np.clip((covariance + 0.5) / (rows * chosen.var(axis=0) + 1), 0, 1)
+        residuals = truth - trust * chosen
+        squares = rows * residuals.var(axis=0) + _PSEUDO_ROWS / 2
+        return cls(
+            trust, residuals.mean(axis=0), squares / max(rows - 2, 1) / rows, rows, sums_to_one
+        )
 
-def by_period(chosen: np.ndarray, dates: Sequence[date | None], min_size: int) -> Breakdown:
-    """In the shortest periods that hold enough texts. Each part is named by a `pd.Period`."""
-    days = pd.Series(pd.PeriodIndex(dates, freq="D"))
-
-    def suits(unit: str) -> bool:
-        sizes = days.dt.asfreq(_PERIODS[unit]).value_counts()
-        return len(sizes) <= _MAX_PERIODS and sizes.median() >= max(min_size, _READABLE_PERIOD)
-
-    unit = next(filter(suits, _PERIODS), "year")
-    found = _breakdown(unit, chosen, days.dt.asfreq(_PERIODS[unit]), min_size, _MAX_PERIODS)
-    return found._replace(parts=sorted(found.parts, key=lambda part: part.name))
-
-
-def _breakdown(by: str, chosen: np.ndarray, keys: pd.Series, min_size: int, most: int) -> Breakdown:
-    sizes = keys.value_counts()
-    shown = sizes[sizes >= min_size].iloc[:most]
-    # Subtracting the parts from the whole would give a small remainder away, so it is enlarged.
-    if 0 < len(keys) - shown.sum() < min_size:
-        shown = shown.iloc[:-1]
-    parts = [Shares.of(key, chosen[(keys == key).to_numpy(bool)]) for key in shown.index]
-    return Breakdown(by, parts, int(len(keys) - shown.sum()))
+    def of(self, chosen: np.ndarray) -> Shares:
+        values = np.clip(self.trust * chosen.mean(axis=0) + self.correction, 0, 1)
+        if self.sums_to_one:
+            values /= values.sum()
+        variance = self.variance + self.trust**2 * chosen.var(axis=0) / len(chosen)
+        # Wilson's interval, for as many plain labels as would give this variance.
+        rows = np.maximum(values * (1 - values) / variance, min(self.labelled, len(chosen)))
+        centre = (values + _Z**2 / 2 / rows) / (1 + _Z**2 / rows)
+        reach = (
+            _Z * np.sqrt(values * (1 - values) / rows + (_Z / 2 / rows) ** 2) / (1 + _Z**2 / rows)
+        )
+        return Shares(values, np.clip(np.stack([centre - reach, centre + reach], axis=1), 0, 1))

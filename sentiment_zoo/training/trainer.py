@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sentiment_zoo.data.error_counts import count_errors
 from sentiment_zoo.models import Architecture, Recipe, TextInputs
 from sentiment_zoo.models.precision import gains_from_bfloat16
 from sentiment_zoo.models.scorer import Scorer
@@ -38,6 +39,17 @@ class Trained(NamedTuple):
     kept_start: bool  # whether training was undone, for doing worse than the starting model
     refitted: bool
     word2vec_seconds: float
+
+    def record(self, data: TrainingSet) -> dict[str, Any]:
+        """Return what a model folder keeps of the training."""
+        record: dict[str, Any] = {
+            "history": self.history,
+            "validation_scores": self.validation_scores,
+        }
+        if data.validation and self.validation_probabilities is not None:
+            truth, labels = data.validation.targets, self.scorer.labels
+            record["errors"] = [count_errors(self.validation_probabilities, truth, labels)]
+        return record
 
 
 def train(
@@ -116,7 +128,9 @@ class _Course:
         refitted = self._recipe.refit and data.may_learn_validation and not kept_start
         if refitted:
             self._members.set_weights(first_weights)
-            self._refit(epochs=1 + int(chiefs_value(np.argmin([one["brier"] for one in history]))))
+            self._refit(
+                epochs=1 + int(chiefs_value(int(np.argmin([one["brier"] for one in history]))))
+            )
         scorer.network.vote.set_weights(calibration)
 
         truth = data.validation.targets

@@ -82,7 +82,7 @@ def _mismatch(source: Member, member: Member) -> str | None:
 
     def outline(one: Member) -> list[str]:
         parts = []
-        for layer in [*_layers_with_weights(one), one.head]:
+        for layer in filter(None, [*_layers_with_weights(one), one.head]):
             shapes = sorted(tuple(weight.shape) for weight in layer.weights)
             if layer is one.head:
                 shapes = [shape[:-1] for shape in shapes if shape[:-1]]

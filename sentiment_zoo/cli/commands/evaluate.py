@@ -1,8 +1,8 @@
 from argparse import Namespace
 
-import sentiment_zoo as sz
 from sentiment_zoo.cli.display import print_details, print_json, print_scores
 from sentiment_zoo.cli.files import check_output, labelled_file, named_corpus
+from sentiment_zoo.cli.models import load_model
 from sentiment_zoo.console import say
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.evaluation.assessment import assess
@@ -14,10 +14,12 @@ def run(arguments: Namespace) -> None:
         check_output(arguments.out, (".png", ".svg", ".pdf"), arguments.data)
     corpus = named_corpus(arguments.data)
     data = corpus.test if corpus else labelled_file(arguments)
-    classifier = sz.load(arguments.model)
-    labels = classifier.labels_
-    probabilities = classifier.predict_proba(data.texts)
-    assessment = assess(probabilities, data, labels, classifier.trained_on(data.texts))
+    model = load_model(arguments)
+    if not arguments.classes:
+        model = model.for_labels(data.labels)
+    labels = model.labels
+    probabilities = model.probabilities(data.texts)
+    assessment = assess(probabilities, data, labels, model.trained_on(data.texts))
     if unknown := assessment["unknown_labels"]:
         problem = f"The model never saw the labels {unknown[:10]}; it knows {labels.names}."
         if not any(assessment["classes"][name]["support"] for name in labels.names):

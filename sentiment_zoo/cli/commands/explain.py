@@ -1,14 +1,14 @@
 from argparse import Namespace
 
-import sentiment_zoo as sz
 from sentiment_zoo.cli.display import print_json
+from sentiment_zoo.cli.models import load_model
 from sentiment_zoo.console import print_styled, print_table
 
 _SPANS_LISTED = 10
 
 
 def run(arguments: Namespace) -> None:
-    explanation = sz.load(arguments.model).explain(arguments.text, arguments.label)
+    explanation = load_model(arguments).explain(arguments.text, arguments.label)
     if arguments.json:
         print_json(vars(explanation) | {"spans": [span._asdict() for span in explanation]})
         return

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-import sentiment_zoo as sz
 from sentiment_zoo.cli.files import check_output, rows_to_label
+from sentiment_zoo.cli.models import load_model
 from sentiment_zoo.console import progress_bar, say
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.files.sources import STANDARD_INPUT
@@ -44,11 +44,13 @@ def _label(table: TextTable, arguments: Namespace) -> None:
     if arguments.data:
         table.log_reading(total)
 
+    model = load_model(arguments)
     from sentiment_zoo.inference.tables import score_batches
 
-    model = sz.load(arguments.model)
     batches = (part.batch for part in table.parts())
-    scored = score_batches(batches, table.texts, model.predict_proba, model.labels_)
+    scored = score_batches(
+        batches, table.texts, model.probabilities, model.labels, model.only_chinese
+    )
     if arguments.out:
         write_table(arguments.out, _with_progress(scored, total))
         say(f"Wrote {total:,} rows to {arguments.out}")

@@ -1,77 +1,62 @@
-import itertools
 from argparse import Namespace
 from pathlib import Path
 
-import sentiment_zoo as sz
 from sentiment_zoo.atomic import replacing_file
 from sentiment_zoo.cli.display import print_json
 from sentiment_zoo.cli.files import check_output, rows_to_label
+from sentiment_zoo.cli.models import load_model
+from sentiment_zoo.console import say
+from sentiment_zoo.data.user_files import is_missing_label
 from sentiment_zoo.errors import InputError
-from sentiment_zoo.files.columns import Columns
 from sentiment_zoo.files.dates import read_dates
-from sentiment_zoo.files.names import PEOPLE, is_named
-from sentiment_zoo.quiet_import import import_tensorflow
+from sentiment_zoo.files.people import holds_people
+from sentiment_zoo.files.topic_files import read_topics
 
 
 def run(arguments: Namespace) -> None:
     check_output(arguments.out, (".html", ".htm"), arguments.data)
-    min_size = arguments.min_size
-    with rows_to_label(arguments, [arguments.date_column, arguments.group_column]) as table:
+    topics = read_topics(arguments.topics) if arguments.topics else None
+    names = {
+        flag: getattr(arguments, flag) for flag in ("date_column", "group_column", "label_column")
+    }
+    with rows_to_label(arguments, list(names.values())) as table:
         columns, lines = table.whole()
     table.log_reading(len(lines))
-    has_text = [bool(text.strip()) for text in columns.cells[table.text_column]]
+    found = {flag: columns.find(name, f"--{flag}") for flag, name in names.items() if name}
+    dates, groups, labels = (
+        columns.cells[found[flag]] if flag in found else None for flag in names
+    )
 
-    def cells(column: int) -> list[str]:
-        return list(itertools.compress(columns.cells[column], has_text))
+    group_name = columns.names[found["group_column"]] if groups else ""
+    if found.get("group_column") == table.text_column:
+        raise InputError("The texts cannot be the groups: a report quotes no text.")
+    if groups and holds_people(group_name, groups):
+        raise InputError(
+            f"Column {group_name!r} holds people or contact details, and a report shows none. "
+            "Group by something that many people share, such as a shop or a product."
+        )
 
-    texts = cells(table.text_column)
-    if len(texts) < min_size:
-        raise InputError(f"A report needs {min_size} texts to stay anonymous; found {len(texts)}.")
-    group_column = _group_column(columns, arguments.group_column, table.text_column)
-    dates = []
-    if arguments.date_column:
-        dates = read_dates(cells(columns.find(arguments.date_column, "--date_column")))
-    undated = dates.count(None)
-
-    import_tensorflow()
+    model = load_model(arguments)
     from sentiment_zoo import mood
 
-    classifier = sz.load(arguments.model)
-    chosen = classifier.labels_.choose(classifier.predict_proba(texts))
-    overall = mood.Shares.of("All", chosen)
-    groups = None
-    if group_column is not None:
-        groups = mood.by_group(chosen, cells(group_column), columns.names[group_column], min_size)
-    page = mood.render_page(
-        classifier.labels_.names,
-        overall,
-        mood.by_period(chosen, dates, min_size) if any(dates) else None,
+    comments = mood.Comments(
+        columns.cells[table.text_column],
+        read_dates(dates) if dates else None,
         groups,
-        mood.driving_phrases(texts, chosen, classifier.predict_proba, min_size),
-        {
-            "source": Path(columns.source).name,
-            "model": Path(arguments.model or "general").absolute().name,
-            "min_size": min_size,
-            "empty_texts": len(lines) - len(texts),
-            "undated_texts": undated,
-        },
+        [None if is_missing_label(label) else label for label in labels] if labels else None,
+        group_name,
     )
+    options = mood.ReportOptions(arguments.min_size, topics, arguments.examples, arguments.language)
+    report = {
+        "report": str(arguments.out),
+        "source": Path(columns.source).name,
+        "model": Path(arguments.model or "general").absolute().name,
+        **mood.build_report(comments, model, options),
+    }
     with replacing_file(arguments.out) as draft:
-        draft.write_text(page, "utf-8", errors="replace")
+        draft.write_text(mood.render_page(report), "utf-8", errors="replace")
     if arguments.json:
-        shares = dict(zip(classifier.labels_.names, overall.values, strict=True))
-        counts = {"texts": len(texts), "undated": undated}
-        print_json({"report": str(arguments.out), **counts, "shares": shares})
+        print_json(report)
     else:
+        say("\n".join(report["summary"]))
         print(arguments.out)
-
-
-def _group_column(columns: Columns, name: str | None, text_column: int) -> int | None:
-    if not name:
-        return None
-    column = columns.find(name, "--group_column")
-    if column == text_column:
-        raise InputError("The texts cannot be the groups: a report quotes no text.")
-    if is_named(columns.names[column], PEOPLE):
-        raise InputError(f"Column {columns.names[column]!r} names people: a report shows none.")
-    return column

@@ -3,13 +3,13 @@ from argparse import Namespace
 import sentiment_zoo as sz
 from sentiment_zoo.cli.display import print_json, print_scores
 from sentiment_zoo.cli.files import labelled_file, named_corpus
+from sentiment_zoo.cli.models import start_tensorflow
 from sentiment_zoo.console import say
 from sentiment_zoo.data import Dataset
 from sentiment_zoo.data.summary import describe
 from sentiment_zoo.data.user_files import read_texts
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.evaluation.assessment import assess
-from sentiment_zoo.quiet_import import import_tensorflow
 
 
 def run(arguments: Namespace) -> None:
@@ -18,7 +18,7 @@ def run(arguments: Namespace) -> None:
     say(describe(data))
     unlabelled = read_texts(arguments.unlabelled) if arguments.unlabelled else None
 
-    import_tensorflow()
+    start_tensorflow(for_bert=getattr(arguments, "arch", None) == "bert")
     from sentiment_zoo.saving import check_destination, locate
     from sentiment_zoo.training.devices import is_chief
 
@@ -40,7 +40,7 @@ def run(arguments: Namespace) -> None:
         return
 
     assessment = None
-    if prepared.validation:
+    if prepared.validation and classifier.validation_probabilities_ is not None:
         texts, targets = prepared.validation
         held_out = Dataset(texts, [prepared.labels.classes[row > 0].tolist() for row in targets])
         assessment = assess(classifier.validation_probabilities_, held_out, classifier.labels_)

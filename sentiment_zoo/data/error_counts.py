@@ -1,0 +1,34 @@
+"""How often a model finds each class, and how often it claims it wrongly.
+
+A model's record keeps these for rows that it did not train on, and reports widen their intervals
+by them.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from sentiment_zoo.data.labels import LabelSet
+
+
+def count_errors(probabilities: np.ndarray, truth: np.ndarray, labels: LabelSet) -> dict[str, Any]:
+    """Count, for each class, its rows found and missed, and the other rows claimed and left."""
+    chosen, truth = labels.choose(probabilities), truth > 0.5
+    outcomes = [truth & chosen, truth & ~chosen, ~truth & chosen, ~truth & ~chosen]
+    counts = np.stack([outcome.sum(axis=0) for outcome in outcomes], axis=1)
+    return dict(zip(labels.names, counts.tolist(), strict=True))
+
+
+def errors_of(record: dict[str, Any], labels: LabelSet) -> np.ndarray:
+    """Return a record's counts, as `(sets of rows, classes, 4)`. An older folder has none.
+
+    A model restricted to some classes takes those measured for just these, if there are any.
+    """
+    measured = record.get("errors", [])
+    fitting = [counts for counts in measured if set(counts) == set(labels.names)] or measured
+    table = [
+        [counts[name] for name in labels.names]
+        for counts in fitting
+        if set(labels.names) <= set(counts)
+    ]
+    return np.array(table, float).reshape(len(table), len(labels.names), 4)
