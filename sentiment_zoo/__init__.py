@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from sentiment_zoo.quiet_import import import_tensorflow
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # These are read once, on import. Threads and kernels are left to TensorFlow and to the user.
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")

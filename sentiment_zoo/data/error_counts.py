@@ -10,6 +10,8 @@ import numpy as np
 
 from sentiment_zoo.data.labels import LabelSet
 
+_ROWS_ASSUMED = 50
+
 
 def count_errors(probabilities: np.ndarray, truth: np.ndarray, labels: LabelSet) -> dict[str, Any]:
     """Count, for each class, its rows found and missed, and the other rows claimed and left."""
@@ -20,11 +22,11 @@ def count_errors(probabilities: np.ndarray, truth: np.ndarray, labels: LabelSet)
 
 
 def errors_of(record: dict[str, Any], labels: LabelSet) -> np.ndarray:
-    """Return a record's counts, as `(sets of rows, classes, 4)`. An older folder has none.
+    """Return a record's counts, as `(sets of rows, classes, 4)`.
 
     A model restricted to some classes takes those measured for just these, if there are any.
     """
-    measured = record.get("errors", [])
+    measured = record.get("errors") or _from_recall(record.get("validation_scores", {}), labels)
     fitting = [counts for counts in measured if set(counts) == set(labels.names)] or measured
     table = [
         [counts[name] for name in labels.names]
@@ -32,3 +34,13 @@ def errors_of(record: dict[str, Any], labels: LabelSet) -> np.ndarray:
         if set(labels.names) <= set(counts)
     ]
     return np.array(table, float).reshape(len(table), len(labels.names), 4)
+
+
+def _from_recall(scores: dict[str, float], labels: LabelSet) -> list[dict[str, list[float]]]:
+    """Spread the mistakes evenly over the classes, for a record that has only their mean recall."""
+    if "macro_recall" not in scores:
+        return []
+    found = scores["macro_recall"]
+    claimed = (1 - found) / max(len(labels.names) - 1, 1)
+    counts = [_ROWS_ASSUMED * rate for rate in (found, 1 - found, claimed, 1 - claimed)]
+    return [dict.fromkeys(labels.names, counts)]
