@@ -121,7 +121,9 @@ def test_a_change_in_one_topic_is_found_and_attributed(model):
         ("a", ["x@example.com", ""], True),
         ("a", ["j***8", "晚**风"], True),
         ("a", ["王小明", "李华", "陈静"], True),
-        ("门店", ["苏州", "金华店", "朝阳店"], False),
+        ("a", ["苏州", "金华店", "朝阳店"], False),
+        ("商圈", ["王府井", "徐家汇", "陆家嘴"], False),
+        ("a", ["Uniqlo", "Zara"], False),
         ("会员等级", ["金牌会员", "PLUS会员"], False),
         ("sku", ["100012043978", "100008348542"], False),
     ],
@@ -133,6 +135,31 @@ def test_people_are_recognised_by_name_or_by_form(name, cells, expected):
 def test_a_quotation_hides_contact_details():
     text = "@小王 打138-0000-0000或微信abc_123，见https://a.cn/x，等了30分钟"
     assert masked(text) == "*** 打***或微信***，见***，等了30分钟"
+    assert masked("138.1234.5678，微信号是 laowang88，t.cn/A6a") == "***，微信***，***"
+
+
+def test_labelled_rows_correct_each_group_without_pulling_it_to_the_mean(model):
+    texts = ["周末，房间，糟糕。"] * 100 + ["周末，早餐，满意。"] * 500
+    labels = [[] if row % 6 else ["差评" if row < 100 else "好评"] for row in range(600)]
+    comments = mood.Comments(texts, groups=["甲"] * 100 + ["乙"] * 500, labels=labels)
+    report = mood.build_report(comments, model, mood.ReportOptions())
+    assert [round(group["shares"]["negative"]) for group in report["groups"]] == [0, 1]
+    assert report["groups"][1]["shares"]["negative"] > 0.95
+    assert report["shares"]["negative"] == pytest.approx(1 / 6, abs=0.02)
+
+
+def test_forty_texts_in_agreement_leave_doubt():
+    counted = CountedShares.given(np.array([[[90, 10, 10, 90]] * 2]))
+    assert counted.of(np.eye(2, dtype=bool)[[1] * 40]).intervals[0, 1] > 0.08
+
+
+def test_no_name_repost_or_trend_gives_a_person_away(model):
+    texts = [f"{row}号，王建国很糟糕，物流糟糕//@甲:私事" for row in range(79)] + ["满意"] * 41
+    days = [date(2024, 5, 2)] * 39 + [date(2024, 5, 3)] * 40 + [date(2024, 5, 2)]
+    comments = mood.Comments(texts, days + [date(2024, 5, 4)] * 40)
+    [topic] = mood.build_report(comments, model, mood.ReportOptions(examples=1))["topics"]
+    assert (topic["topic"], topic["trend"]) == ("物流", [])
+    assert topic["examples"][0].endswith("物流糟糕")
 
 
 def test_both_languages_have_every_phrase():

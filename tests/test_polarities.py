@@ -55,3 +55,12 @@ def test_only_ordered_classes_get_a_mean_absolute_error():
 def test_arrow_and_polars_columns_are_labels(column):
     assert as_label_rows(column([1, None, 0])) == ([[1], [], [0]], "single")
     assert as_label_rows(column([["a", "b"], ["a"]])) == ([["a", "b"], ["a"]], "lists")
+
+
+def test_a_lone_1_may_be_one_star_and_is_not_guessed_at():
+    assert LabelSet(np.array(["negative", "positive"])).translate([["1"]]) == [["1"]]
+
+
+def test_an_indicator_matrix_is_matched_by_position_among_the_classes_that_remain():
+    labels = LabelSet(np.array([0, 2]), "indicators")
+    assert labels.matches(np.array([[0.1, 0.9], [0.9, 0.9]]), [[0, 1], [1, 1]]).all()

@@ -45,12 +45,16 @@ def test_a_list_of_words_matches_whole_latin_words_and_may_overlap(model):
 
 @pytest.mark.parametrize("topics", [None, ["房间"], []])
 def test_texts_with_no_mention_give_an_empty_table(model, topics):
-    assert model.topics(["", "好"], topics).shape == model.topics([], topics).shape == (0, 7)
+    assert (
+        model.topics(["", "@房间管家 好"], topics).shape == model.topics([], topics).shape == (0, 7)
+    )
 
 
 def test_a_blank_word_is_refused(model):
     with pytest.raises(sz.InputError, match="not blank"):
         model.topics(["好"], {"房间": [" "]})
+    with pytest.raises(sz.InputError, match="not None"):
+        model.topics(["好"], {"房间": None})
 
 
 def test_topics_are_discovered_with_synonyms_merged_and_no_verdict_among_them():

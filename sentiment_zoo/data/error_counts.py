@@ -13,11 +13,16 @@ from sentiment_zoo.data.labels import LabelSet
 _ROWS_ASSUMED = 50
 
 
-def count_errors(probabilities: np.ndarray, truth: np.ndarray, labels: LabelSet) -> dict[str, Any]:
+def outcome_counts(chosen: np.ndarray, truth: np.ndarray) -> np.ndarray:
     """Count, for each class, its rows found and missed, and the other rows claimed and left."""
-    chosen, truth = labels.choose(probabilities), truth > 0.5
+    truth = truth > 0.5
     outcomes = [truth & chosen, truth & ~chosen, ~truth & chosen, ~truth & ~chosen]
-    counts = np.stack([outcome.sum(axis=0) for outcome in outcomes], axis=1)
+    return np.stack([outcome.sum(axis=0) for outcome in outcomes], axis=1)
+
+
+def count_errors(probabilities: np.ndarray, truth: np.ndarray, labels: LabelSet) -> dict[str, Any]:
+    """Return those counts as a record keeps them."""
+    counts = outcome_counts(labels.choose(probabilities), truth)
     return dict(zip(labels.names, counts.tolist(), strict=True))
 
 

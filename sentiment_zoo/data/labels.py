@@ -11,6 +11,8 @@ from decimal import Decimal
 from typing import Any, Literal, Self
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from sentiment_zoo.data.polarities import polarities_of
 from sentiment_zoo.data.texts import as_python_column, is_missing
@@ -156,9 +158,19 @@ class LabelSet:
         best = (probabilities * self.class_priorities).argmax(axis=1, keepdims=True)
         return np.arange(len(self.classes)) == best
 
+    def joined_names(self, probabilities: np.ndarray) -> pa.Array:
+        """Return each row's predicted classes as one string, with commas between them."""
+        chosen = self.choose(probabilities)
+        offsets = np.concatenate([[0], np.cumsum(chosen.sum(axis=1))])
+        names = pa.array(self.names).take(np.nonzero(chosen)[1])
+        return pc.binary_join(pa.ListArray.from_arrays(offsets, names), ",")
+
     def matches(self, probabilities: np.ndarray, labels: Any) -> np.ndarray:
         """Whether each row's prediction is exactly its labels. One never seen is always missed."""
-        rows = self.translate(as_label_rows(labels)[0])
+        rows, form = as_label_rows(labels)
+        if form == "indicators" and np.shape(labels)[1] == len(self.classes):
+            rows = [self.classes[row].tolist() for row in rows]
+        rows = self.translate(rows)
         if len(rows) != len(probabilities):
             raise InputError(f"Got {len(probabilities):,} texts but {len(rows):,} labels.")
         if not any(label_key(label) in self._columns for row in rows for label in row):

@@ -1,6 +1,6 @@
 """Accuracy, precision, recall and F1, under any number of weightings of the rows at once."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from sentiment_zoo.data.labels import LabelSet
 from sentiment_zoo.data.polarities import polarities_of
 
 METRICS = ("accuracy", "precision", "recall", "f1")
+_Z = 1.959964  # for 95%
 
 
 class PerClass(NamedTuple):
@@ -41,6 +42,16 @@ def summarize(
     return {"accuracy": accuracy} | {
         name: getattr(classes, name)[..., columns].mean(axis=-1) for name in METRICS[1:]
     }
+
+
+def wilson_interval(share: Any, rows: Any) -> tuple[Any, Any]:
+    """Return the 95% interval of a share, or of several. It holds for few rows, and at 0 or 1."""
+    centre = share + _Z**2 / 2 / rows
+    reach = _Z * np.sqrt(share * (1 - share) / rows + (_Z / 2 / rows) ** 2)
+    low, high = (
+        np.clip(bound / (1 + _Z**2 / rows), 0, 1) for bound in (centre - reach, centre + reach)
+    )
+    return np.minimum(low, share), np.maximum(high, share)
 
 
 def positive_class(labels: LabelSet) -> int | None:

@@ -29,9 +29,9 @@ def polarities_of(labels: Iterable[Any]) -> dict[str, str]:
     numbers = {one: value for one in spellings if (value := _number(one)) is not None}
     values = set(numbers.values())
     meanings: dict[Any, str] = {}
-    if values <= {0, 1}:
+    if 0 in values and values <= {0, 1}:  # Alone, 1 may be positive or one star.
         meanings = {0: "negative", 1: "positive"}
-    elif values <= {-1, 0, 1}:
+    elif -1 in values and values <= {-1, 0, 1}:
         meanings = dict(zip((-1, 0, 1), POLARITIES, strict=True))
     elif values <= _POLARITY_OF_STARS.keys() and 5 in values:
         meanings = _POLARITY_OF_STARS

@@ -112,7 +112,7 @@ def labelled_rows(
     labels = zip(*(map(str.strip, columns.cells[at]) for at in label_columns), strict=True)
     data = Dataset(columns.cells[table.text_column], list(labels))
     usable = [
-        bool(text.strip()) and not any(map(is_missing_label, cells))
+        bool(text.strip()) and not any(map(_is_missing, cells))
         for text, cells in zip(data.texts, data.labels, strict=True)
     ]
     table.log_reading(sum(usable), label_columns)
@@ -134,5 +134,10 @@ def _as_list(cell: str) -> list[object] | None:
     return None
 
 
-def is_missing_label(cell: str) -> bool:
+def labels_in(cell: str) -> list[object]:
+    """Return a cell's labels: none if it is missing, and several if it holds a list."""
+    return [] if _is_missing(cell) else _as_list(cell.strip()) or [cell.strip()]
+
+
+def _is_missing(cell: str) -> bool:
     return cell.strip().lower() in _MISSING

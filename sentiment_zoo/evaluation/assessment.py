@@ -6,9 +6,8 @@ import numpy as np
 
 from sentiment_zoo.data import Dataset
 from sentiment_zoo.data.labels import LabelSet, as_label_rows
-from sentiment_zoo.data.metrics import per_class, summarize
+from sentiment_zoo.data.metrics import per_class, summarize, wilson_interval
 from sentiment_zoo.data.polarities import scale_of
-from sentiment_zoo.evaluation.bootstrap import wilson_interval
 from sentiment_zoo.evaluation.reliability import calibration_error, reliability
 
 _MISTAKES_SHOWN = 10
@@ -39,7 +38,7 @@ def assess(
     return {
         "rows": len(truth),
         "accuracy": float(overall["accuracy"]),
-        "accuracy_interval": wilson_interval(int(right.sum()), len(right)),
+        "accuracy_interval": tuple(map(float, wilson_interval(right.mean(), len(right)))),
         "macro_f1": float(overall["f1"]),
         "mean_absolute_error": _mean_absolute_error(truth, chosen, widened),
         "classes": {

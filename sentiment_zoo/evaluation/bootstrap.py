@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import binomtest
 
-from sentiment_zoo.data.metrics import METRICS, summarize
+from sentiment_zoo.data.metrics import METRICS, summarize, wilson_interval
 
 RESAMPLES = 2_000
 _CELLS_AT_ONCE = 2_000_000
@@ -38,18 +37,12 @@ class Estimate:
         """
         low, high = np.percentile(self.resampled, [2.5, 97.5])
         if self.rows:
-            least, most = wilson_interval(round(self.value * self.rows), self.rows)
+            least, most = wilson_interval(self.value, self.rows)
             low, high = min(low, least), max(high, most)
         return float(low), float(high)
 
     def __sub__(self, other: "Estimate") -> "Estimate":
         return Estimate(self.by_seed - other.by_seed, self.resampled - other.resampled)
-
-
-def wilson_interval(count: int, total: int) -> tuple[float, float]:
-    """Return the 95% interval of a share. It holds for few rows, and near 0% and 100%."""
-    low, high = binomtest(count, total).proportion_ci(method="wilson")
-    return float(low), float(high)
 
 
 def estimate(

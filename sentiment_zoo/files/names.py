@@ -23,8 +23,12 @@ PEOPLE = re.compile(
     ".*(昵称|姓名|用户名|会员名|手机号|电话|联系方式|联系人|身份证|微信号|qq号|学号|工号|邮箱|收货地址"
     "|username|nickname|nick|screenname|email|phonenumber|telephone).*"
     "|(用户|买家|客户|顾客|会员|作者|博主|楼主|(评论|评价|发布|发帖|留言|提交|填写)[人者]"
-    "|user|author|customer|reviewer|commenter|buyer|member|u)(id|名|名称|信息|账号|name|info)?"
-    "|名字|账号|手机|name|fullname|phone|mobile|tel|qq"
+    "|user|author|customer|reviewer|commenter|buyer|member|u)(id|名|名称|信息|账号|编号|卡号|name|info)?"
+    "|网名|up主|旺旺|旺旺号|openid|secuid|名字|账号|手机|name|fullname|phone|mobile|tel|qq"
+)
+PLACES_AND_THINGS = re.compile(
+    ".*(店|店铺|省|省份|市|区|区域|地区|属地|商圈|等级|级别|版本|品牌|型号|颜色|商品|产品|类别|品类|渠道"
+    "|shop|store|city|region|province|level|version|brand|model|product|category)(名|名称|号|name)?"
 )
 # Language that stands beside the opinion: what was answered, or what the writer says of themself.
 ASIDES = re.compile(

@@ -67,10 +67,11 @@ def write_delimited(
         file.write(joined[0].as_buffer())
         file.write(line_end.encode())
 
-    for number, batch in enumerate(filter(len, batches)):
+    for number, batch in enumerate(batches):
         if number == 0:
             write_rows([pa.array([name]) for name in batch.schema.names])
-        write_rows(batch.columns)
+        if len(batch):
+            write_rows(batch.columns)
 
 
 def _as_safe_cells(column: pa.Array, delimiter: str) -> pa.Array:

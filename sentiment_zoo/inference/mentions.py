@@ -10,7 +10,6 @@ import numpy as np
 from sentiment_zoo.data.same_text import fold
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.text import segment
-from sentiment_zoo.text.patterns import named_patterns
 
 Topics = Mapping[str, Iterable[str]] | Iterable[str]
 
@@ -29,7 +28,7 @@ def as_word_lists(topics: Topics) -> dict[str, list[str]]:
     if not isinstance(topics, Mapping):
         topics = {word: [] for word in ([topics] if isinstance(topics, str) else topics)}
     lists = {
-        topic: [topic, *([words] if isinstance(words, str) else words)]
+        topic: [topic, *(words if np.iterable(words) and not isinstance(words, str) else [words])]
         for topic, words in topics.items()
     }
     for word in (word for words in lists.values() for word in words):
@@ -38,15 +37,8 @@ def as_word_lists(topics: Topics) -> dict[str, list[str]]:
     return lists
 
 
-def own_words(text: str) -> str:
-    """Fold a text and blank what is not its writer's, leaving every character in its place."""
-    patterns = named_patterns()
-    not_words = "|".join([*patterns.ignored, patterns.link])
-    return re.sub(not_words, lambda found: " " * len(found[0]), fold(text))
-
-
 def find_mentions(texts: Sequence[str], word_lists: Mapping[str, Sequence[str]]) -> list[Mention]:
-    """Find every topic's words in folded texts. One topic's mentions never overlap."""
+    """Find every topic's words in normalised texts. One topic's mentions never overlap."""
     topics_by_word = defaultdict(list)
     for topic, words in word_lists.items():
         for word in dict.fromkeys(fold(word).strip() for word in words):

@@ -15,7 +15,7 @@ from sentiment_zoo.inference.notes import notes_on
 
 Probabilities = Callable[[list[str]], np.ndarray]
 
-_DECIMALS = 6
+DECIMALS = 6
 
 
 def score_batches(
@@ -74,21 +74,14 @@ def score_texts(
     scores = np.zeros((len(texts), len(labels.classes)))
     if is_readable.any():
         scores[is_readable] = probabilities(texts.filter(is_readable).to_pylist())
-    predicted = pc.if_else(is_readable, _label_names(labels.choose(scores), labels), None)
+    predicted = pc.if_else(is_readable, labels.joined_names(scores), None)
     by_class = {
         PROBABILITY_PREFIX + name: pa.array(column, mask=~is_readable)
-        for name, column in zip(labels.names, scores.round(_DECIMALS).T, strict=True)
+        for name, column in zip(labels.names, scores.round(DECIMALS).T, strict=True)
     }
     return pa.record_batch(
         {PREDICTED_LABEL: predicted, **by_class, NOTE: pa.array(notes, pa.string())}
     )
-
-
-def _label_names(chosen: np.ndarray, labels: LabelSet) -> pa.Array:
-    """Each row's chosen classes, joined by commas."""
-    offsets = np.concatenate([[0], np.cumsum(chosen.sum(axis=1))])
-    names = pa.array(labels.names).take(np.nonzero(chosen)[1])
-    return pc.binary_join(pa.ListArray.from_arrays(offsets, names), ",")
 
 
 def _without_repeats(names: Sequence[str]) -> list[str]:

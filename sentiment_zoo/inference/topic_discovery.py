@@ -9,8 +9,9 @@ from importlib import resources
 import numpy as np
 import pandas as pd
 
+from sentiment_zoo.files.people import may_be_a_full_name
 from sentiment_zoo.text import Corpus
-from sentiment_zoo.text.dictionary import PARTS_OF_SPEECH
+from sentiment_zoo.text.dictionary import PARTS_OF_SPEECH, personal_names
 from sentiment_zoo.text.lexicon import seed_lexicon
 
 MAX_TOPICS = 20
@@ -86,14 +87,18 @@ def _may_be_topics(words: pd.DataFrame) -> pd.Series:
     lexicon = seed_lexicon()
     barred = {*stop_words, *lexicon.polarity, *lexicon.degree, *lexicon.negation}
     least_judged = np.array([_MIN_JUDGED_SHARE.get(part, np.inf) for part in PARTS_OF_SPEECH])
-    is_name = [
+    is_plain = [
         bool(_NAME.fullmatch(word)) and word not in barred and not _FUNCTION_CHARACTERS.search(word)
         for word in words.index
     ]
+    # 方向盘 has the form of a name too, but the dictionary knows it for something else.
+    is_person = np.array([may_be_a_full_name(word) for word in words.index], bool) & (
+        words.index.isin(personal_names()) | (words["part"] == PARTS_OF_SPEECH.index("other"))
+    )
     behaves_so = (words["judged"] >= least_judged[words["part"]] * words["uses"]) & (
         words["graded"] <= _MAX_GRADED_SHARE * words["uses"]
     )
-    is_topic = (behaves_so & np.array(is_name, bool)) | words.index.isin(synonyms)
+    is_topic = (behaves_so & np.array(is_plain, bool) & ~is_person) | words.index.isin(synonyms)
     return is_topic & (words["texts"] >= _MIN_TEXTS)
 
 

@@ -7,18 +7,21 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from sentiment_zoo.files.cells import as_column
 from sentiment_zoo.files.names import PREDICTED_LABEL, PROBABILITY_PREFIX
 from sentiment_zoo.inference.mentions import (
     Mention,
     Topics,
     as_word_lists,
     find_mentions,
-    own_words,
     standing_alone,
 )
+from sentiment_zoo.inference.notes import notes_on
 from sentiment_zoo.inference.topic_discovery import discover_topics
 from sentiment_zoo.models.scorer import Scorer
+from sentiment_zoo.text.own_words import own_words
 
 # A clause ends after its punctuation, at a space between Chinese words, or before a "but".
 _CLAUSE_END = re.compile(
@@ -32,7 +35,8 @@ _VIEW_WEIGHTS = np.array([0.6, 0.25, 0.15])
 
 def topic_table(scorer: Scorer, texts: Sequence[str], topics: Topics | None) -> pd.DataFrame:
     """Find and score every mention. `attrs["topics"]` holds each topic's words."""
-    readable = list(map(own_words, texts))
+    notes = notes_on(as_column(texts, pa.string()))
+    readable = ["" if note else text for text, note in zip(own_words(texts), notes, strict=True)]
     word_lists = as_word_lists(discover_topics(readable) if topics is None else topics)
     mentions = find_mentions(readable, word_lists)
     if topics is None:

@@ -10,7 +10,7 @@ import pandas as pd
 _UNITS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 _MAX_PERIODS, _MAX_GROUPS = 60, 50
 _READABLE_PERIOD = 30  # texts; with fewer, chance hides any trend
-_MOST = 0.8
+_MOST, _NEARLY_ALL = 0.8, 0.95
 
 
 class Division(NamedTuple):
@@ -32,7 +32,8 @@ def by_period(dates: Sequence[date | None], min_size: int) -> Division:
     """Divide by the shortest unit that fills most of its periods. A small one joins a neighbour."""
     days = pd.Series(pd.to_datetime(dates))
     possible = undivided(len(days))
-    for unit, code in _UNITS.items():
+    are_months = (days.dropna().dt.day == 1).all()  # A month is read as its first day.
+    for unit, code in list(_UNITS.items())[2 if are_months else 0 :]:
         ranks, periods = pd.factorize(days.dt.to_period(code), sort=True)
         sizes = np.bincount(ranks[ranks >= 0])
         spans = joined(sizes, min_size)
@@ -75,7 +76,7 @@ def by_group(groups: Sequence[str], name: str, min_size: int) -> Division:
 
 def _span_name(periods: list[pd.Period], sizes: np.ndarray) -> str:
     """A few strays do not rename the period that they join."""
-    if sizes.max() >= _MOST * sizes.sum():
+    if sizes.max() >= _NEARLY_ALL * sizes.sum():
         return _period_name(periods[sizes.argmax()])
     return f"{_period_name(periods[0])} – {_period_name(periods[-1])}"
 

@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from sentiment_zoo.data.error_counts import errors_of
-from sentiment_zoo.data.labels import as_label_rows
+from sentiment_zoo.data.error_counts import errors_of, outcome_counts
 from sentiment_zoo.data.polarities import polarities_of
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.inference.mentions import Topics
@@ -35,12 +34,12 @@ _CLEAR_EVIDENCE, _LEAST_PART = 2.5, 0.3
 
 @dataclass(frozen=True)
 class Comments:
-    """A file's rows. Each column but the texts may be missing, and a label may be blank."""
+    """A file's rows. Each column but the texts may be missing, and most rows' labels are []."""
 
     texts: Sequence[str]
     dates: Sequence[date | None] | None = None
     groups: Sequence[str] | None = None
-    labels: Sequence[Any] | None = None
+    labels: Sequence[list[Any]] | None = None
     group_name: str = ""
 
 
@@ -60,7 +59,9 @@ def build_report(comments: Comments, model: Predictor, options: ReportOptions) -
     """
     reasons = reasons_to_set_aside(comments.texts, model.only_chinese)
     readable = reasons == ""
-    if len(reasons) < options.min_size or readable.sum() < _FEWEST_TEXTS:
+    # Short files are often half stock texts. A size that the user raised holds regardless.
+    fewest = _FEWEST_TEXTS if options.min_size <= ReportOptions.min_size else options.min_size
+    if len(reasons) < options.min_size or readable.sum() < fewest:
         found = ", ".join(
             f"{count:,} {kind}" for kind, count in Counter(reasons[~readable]).items()
         )
@@ -114,7 +115,7 @@ class _Figures:
         self,
         model: Predictor,
         texts: list[str],
-        labels: Sequence[Any] | None,
+        labels: Sequence[list[Any]] | None,
         periods: Division,
         groups: Division,
         options: ReportOptions,
@@ -123,7 +124,7 @@ class _Figures:
         self._periods, self._groups = _without_empty_parts(periods), _without_empty_parts(groups)
         self._classes = model.labels.names
         self._chosen = model.labels.choose(model.probabilities(texts))
-        self._estimator, self._method = self._choose_estimator(model, labels)
+        self._overall, self._in_parts, self._method = self._estimators(model, labels)
         self._polarities = polarities_of(self._classes)
         sides = np.array([self._polarities.get(name, "") for name in self._classes])
         self._negative, self._positive = sides == "negative", sides == "positive"
@@ -144,7 +145,7 @@ class _Figures:
         return {
             "classes": self._classes,
             "polarities": self._polarities,
-            **self._shares_of(self._chosen),
+            **self._shares_of(self._chosen, self._overall),
             **self._method,
             "period_unit": self._periods.by if self._periods.names else None,
             "periods": self._breakdown("period", self._periods),
@@ -154,14 +155,16 @@ class _Figures:
             "topics": [self._topic_data(topic) for topic in self._topics],
         }
 
-    def _choose_estimator(
-        self, model: Predictor, labels: Sequence[Any] | None
-    ) -> tuple[CountedShares | CorrectedShares, dict[str, Any]]:
+    def _estimators(
+        self, model: Predictor, labels: Sequence[list[Any]] | None
+    ) -> tuple[CountedShares | CorrectedShares, CountedShares, dict[str, Any]]:
+        """Return how to find the shares of all the texts and of a part, and say how."""
         if labels is None:
             errors = errors_of(model.saved.record, model.labels)
             method = "measured errors" if len(errors) else "sampling only"
-            return CountedShares.given(errors), {"method": method, "labelled": 0}
-        rows = model.labels.translate(as_label_rows(labels)[0])
+            counted = CountedShares.given(errors)
+            return counted, counted, {"method": method, "labelled": 0}
+        rows = model.labels.translate(list(labels))
         labelled = np.array(list(map(bool, rows)))
         if labelled.sum() < _FEWEST_LABELLED:
             raise InputError(
@@ -172,18 +175,22 @@ class _Figures:
         corrected = CorrectedShares.given(
             self._chosen[labelled], truth, not model.labels.multi_label
         )
-        return corrected, {"method": "labelled rows", "labelled": len(truth)}
+        errors = outcome_counts(self._chosen[labelled], truth)[None]
+        in_parts = CountedShares.given(errors, corrects=True)
+        return corrected, in_parts, {"method": "labelled rows", "labelled": len(truth)}
 
     def _by_class(self, values: np.ndarray) -> dict[str, Any]:
         return dict(zip(self._classes, values.tolist(), strict=True))
 
-    def _shares_of(self, chosen: np.ndarray) -> dict[str, Any]:
-        shares, intervals = map(self._by_class, self._estimator.of(chosen))
+    def _shares_of(
+        self, chosen: np.ndarray, estimator: CountedShares | CorrectedShares
+    ) -> dict[str, Any]:
+        shares, intervals = map(self._by_class, estimator.of(chosen))
         return {"texts": len(chosen), "shares": shares, "intervals": intervals}
 
     def _breakdown(self, key: str, division: Division) -> list[dict[str, Any]]:
         return [
-            {key: name, **self._shares_of(self._chosen[division.parts == part])}
+            {key: name, **self._shares_of(self._chosen[division.parts == part], self._in_parts)}
             for part, name in enumerate(division.names)
         ]
 
@@ -192,7 +199,7 @@ class _Figures:
         quoted = self._negative if complains.any() else np.ones(len(self._classes), bool)
         return {
             "topic": topic.name,
-            "words": topic.words,
+            "words": topic.common_words(self._texts, self._options.min_size),
             "texts": len(topic.rows),
             "shares": self._by_class(topic.chosen.mean(axis=0)),
             "complaints": int(complains.sum()),

@@ -5,12 +5,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import expit, logit
-from scipy.stats import norm
+
+from sentiment_zoo.data.metrics import wilson_interval
 
 _DRAWS = 2_000
 # A model's rates differ between its own measurements and a user's texts. In log-odds:
 _DRIFT = 0.5
-_Z = norm.ppf(0.975)
 _PSEUDO_ROWS = 2  # They keep a few labelled rows, all in agreement, from claiming certainty.
 
 
@@ -24,15 +24,17 @@ class CountedShares:
     """Counts the predicted labels. The interval holds the true shares that could have given them.
 
     Attributes:
+        corrects: Whether the rates were measured on these very texts, and can correct the count.
         found, claimed: Draws, `(draws, classes)`, of the share of a class's texts that the model
             finds, and of the share of the other texts that it claims for the class.
     """
 
     found: np.ndarray
     claimed: np.ndarray
+    corrects: bool = False
 
     @classmethod
-    def given(cls, errors: np.ndarray) -> Self:
+    def given(cls, errors: np.ndarray, corrects: bool = False) -> Self:
         """Draw the rates from counts shaped `(sets of rows, classes, 4)`; with none, be perfect."""
         classes = errors.shape[1]
         if not len(errors):
@@ -43,27 +45,33 @@ class CountedShares:
             measured = counts[counts.sum(axis=1) > 0] if counts.any() else counts
             hits, misses = random.choice(measured, _DRAWS).T
             rates = random.beta(hits + 0.5, misses + 0.5)
-            return expit(logit(rates) + random.normal(0, _DRIFT, _DRAWS))
+            return expit(logit(rates) + random.normal(0, 0 if corrects else _DRIFT, _DRAWS))
 
         found, claimed = (
             np.stack([draw(errors[:, column, pair]) for column in range(classes)], axis=1)
             for pair in (slice(0, 2), slice(2, 4))
         )
-        return cls(found, claimed)
+        return cls(found, claimed, corrects)
 
     def of(self, chosen: np.ndarray) -> Shares:
         """Return the shares of the texts whose predicted classes `chosen` marks."""
         counts, random = chosen.sum(axis=0), np.random.default_rng(0)
         counted = random.beta(counts + 0.5, len(chosen) - counts + 0.5, self.found.shape)
         true = (counted - self.claimed) / np.maximum(self.found - self.claimed, 1e-6)
-        low, high = np.percentile(np.clip(true, 0, 1), [2.5, 97.5], axis=0)
+        low, middle, high = np.percentile(np.clip(true, 0, 1), [2.5, 50, 97.5], axis=0)
         values = counts / len(chosen)
-        return Shares(values, np.stack([np.minimum(low, values), np.maximum(high, values)], 1))
+        if self.corrects:
+            values = middle * values.sum() / (middle.sum() or 1)
+        # A count below the usual false alarms would otherwise leave no doubt at all.
+        least, most = wilson_interval(values, len(chosen))
+        return Shares(values, np.stack([np.minimum(low, least), np.maximum(high, most)], axis=1))
 
 
 @dataclass(frozen=True)
 class CorrectedShares:
     """Prediction-powered inference: the model's count, corrected on a random few labelled rows.
+
+    It holds for the texts that those rows were drawn from, and not for a part of them.
 
     Attributes:
         trust: By class, how far the labels follow the predictions, from 0 to 1.
@@ -95,10 +103,6 @@ class CorrectedShares:
         if self.sums_to_one:
             values /= values.sum()
         variance = self.variance + self.trust**2 * chosen.var(axis=0) / len(chosen)
-        # Wilson's interval, for as many plain labels as would give this variance.
+        # So many plain labels would give this variance.
         rows = np.maximum(values * (1 - values) / variance, min(self.labelled, len(chosen)))
-        centre = (values + _Z**2 / 2 / rows) / (1 + _Z**2 / rows)
-        reach = (
-            _Z * np.sqrt(values * (1 - values) / rows + (_Z / 2 / rows) ** 2) / (1 + _Z**2 / rows)
-        )
-        return Shares(values, np.clip(np.stack([centre - reach, centre + reach], axis=1), 0, 1))
+        return Shares(values, np.stack(wilson_interval(values, rows), axis=1))

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from sentiment_zoo.data.labels import LabelSet
-from sentiment_zoo.data.same_text import text_key
+from sentiment_zoo.data.same_text import fold, text_key
 from sentiment_zoo.files.names import PROBABILITY_PREFIX
 from sentiment_zoo.files.people import masked
-from sentiment_zoo.inference.mentions import own_words
 from sentiment_zoo.mood.parts import Division, joined
+from sentiment_zoo.text.normalization import LINK
+from sentiment_zoo.text.own_words import own_words
 
 _QUOTED_REACH = 40  # characters on each side of a mention
 _FEWEST_LEFT_OVER = 3
@@ -36,10 +37,16 @@ class Topic:
         for name, own in mentions.groupby("topic", sort=False):
             means = own.groupby("row")[columns].mean()
             rows, probabilities = means.index.to_numpy(), means.to_numpy()
-            topics.append(
-                cls(name, word_lists[name], rows, probabilities, labels.choose(probabilities))
-            )
+            chosen = labels.choose(probabilities)
+            topics.append(cls(name, word_lists[name], rows, probabilities, chosen))
         return topics
+
+    def common_words(self, texts: Sequence[str], min_size: int) -> list[str]:
+        """Return those of its words that enough texts use. A rare one may point to a person."""
+        folded = [fold(texts[row]) for row in self.rows]
+        return [
+            word for word in self.words if sum(fold(word) in text for text in folded) >= min_size
+        ]
 
     def marks(self, classes: np.ndarray, texts: int) -> np.ndarray:
         """Mark, among all the texts, those that put this topic in one of these classes."""
@@ -54,6 +61,8 @@ class Topic:
         trend = []
         for span in spans if len(spans) > 1 else []:
             chosen = self.chosen[np.isin(parts, span)]
+            if 0 < np.isin(periods.parts, span).sum() - len(chosen) < _FEWEST_LEFT_OVER:
+                return []  # The periods' own figures, less these, would give a text away.
             shares = dict(zip(names, chosen.mean(axis=0).tolist(), strict=True))
             first, last = periods.names[span[0]], periods.names[span[-1]]
             trend.append({"from": first, "to": last, "texts": len(chosen), "shares": shares})
@@ -67,18 +76,19 @@ class Topic:
         for row in self.rows[clearest]:
             if len(quotes) >= count:
                 break
-            quote = self._excerpt(masked(texts[row]))
+            quote = self._excerpt(texts[row])
             quotes.setdefault(text_key(quote), quote)
         return list(quotes.values())
 
     def _excerpt(self, text: str) -> str:
-        """The text is masked first, or a cut could leave part of a number unrecognised."""
-        readable = own_words(text)
-        places = (readable.find(own_words(word)) for word in self.words)
+        """Quote the writer's own words. Masking comes first: a cut could leave half a number."""
+        [readable] = own_words([text])
+        # What ends a text and is blank to the model is a repost or a trailer.
+        text = masked(text[: len(readable.rstrip(" @" + chr(LINK)))]).strip()
+        places = (fold(text).find(fold(word)) for word in self.words)
         at = next((place for place in places if place >= 0), 0)
-        start, end = max(at - _QUOTED_REACH, 0), min(at + _QUOTED_REACH, len(readable.rstrip()))
-        opening, closing = "…" if start else "", "…" if end < len(readable.rstrip()) else ""
-        return f"{opening}{text[start:end].strip()}{closing}"
+        start, end = max(at - _QUOTED_REACH, 0), at + _QUOTED_REACH
+        return f"{'…' if start else ''}{text[start:end]}{'…' if end < len(text) else ''}"
 
 
 def showable(topics: list[Topic], wholes: list[np.ndarray], min_size: int) -> list[Topic]:

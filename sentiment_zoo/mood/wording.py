@@ -3,6 +3,7 @@
 import functools
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Sequence
 from importlib import resources
 from typing import Any
@@ -74,7 +75,10 @@ def change_sentence(change: dict[str, Any], language: str) -> str:
 
 def _mood(report: dict[str, Any]) -> str:
     language, words = report["language"], phrases(report["language"])
-    ranked = sorted(report["shares"].items(), key=lambda pair: -pair[1])[:_TOPICS_NAMED]
+    by_side: Counter[str] = Counter()  # Five star ratings read better as three sides.
+    for name, share in report["shares"].items():
+        by_side[report["polarities"].get(name, name)] += share
+    ranked = sorted(by_side.items(), key=lambda pair: -pair[1])[:_TOPICS_NAMED]
     shares = (
         words["class_share"].format(name=class_name(name, language), share=percent(share))
         for name, share in ranked

@@ -80,9 +80,7 @@ def _jiebas_dictionary() -> Dictionary:
     tokenizer = jieba.Tokenizer()
     # Not `initialize`, which goes through a cache file shared by every user of the machine.
     frequencies, total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
-    with tokenizer.get_dict_file() as file:
-        fields = file.read().decode().split()
-    parts = _parts_of(dict(zip(fields[0::3], fields[2::3], strict=True)))
+    parts = _parts_of(_jiebas_tags())
     hmm = jieba.finalseg
     return Dictionary(
         **_trie(frequencies, total, parts, banned=[]),
@@ -97,6 +95,18 @@ def _jiebas_dictionary() -> Dictionary:
             ]
         ),
     )
+
+
+@functools.cache
+def personal_names() -> frozenset[str]:
+    """Return the words that jieba's dictionary tags as people's names."""
+    return frozenset(word for word, tag in _jiebas_tags().items() if tag.startswith("nr"))
+
+
+def _jiebas_tags() -> dict[str, str]:
+    with _import_jieba().Tokenizer().get_dict_file() as file:
+        fields = file.read().decode().split()
+    return dict(zip(fields[0::3], fields[2::3], strict=True))
 
 
 def _parts_of(tags: Mapping[str, str]) -> dict[str, int]:

@@ -65,11 +65,13 @@ def train(
         start = load_start() if load_start else None
         data = data.extending(start.preprocessor.tables) if start else data
         seconds_before = data.vectors.seconds
-        scorer = build(architecture, options, data, start)
+        scorer = build(architecture, options, data)
+        own_share = 0.5 if data.vectors.pretrained else 0
+        has_start = start is not None and transfer(start, scorer, data.train, own_share)
         if settings.mixed_precision is not False:
             scorer = replace(scorer, bfloat16=gains_from_bfloat16(scorer.network.model))
         course = _Course(architecture, options, scorer, data, settings)
-        trained = course.run(has_start=start is not None)
+        trained = course.run(has_start)
     return trained._replace(word2vec_seconds=data.vectors.seconds - seconds_before)
 
 
@@ -77,16 +79,13 @@ def build(
     architecture: Architecture,
     options: Mapping[str, Any] | None,
     data: TrainingSet,
-    start: Scorer | None = None,
 ) -> Scorer:
-    """Return a classifier that knows how common the classes are, and what `start` knows."""
+    """Return a classifier that knows only how common the classes are."""
     text = TextInputs(data.corpus, data.vectors)
     network = architecture.build(text, len(data.labels.classes), options)
     scorer = Scorer(text.preprocessor(), network, data.labels, architecture.recipe.objective)
     if scorer.objective != "svm":
         network.vote.offsets.assign(log_frequencies(data.targets, scorer.independent_classes))
-    if start:
-        transfer(start, scorer, data.train, own_share=0.5 if data.vectors.pretrained else 0)
     return scorer
 
 

@@ -23,7 +23,7 @@ _ROWS_TO_MATCH_CLASSES = 1_000
 _CLASS_MAP_DEVIATION = 0.5
 
 
-def transfer(start: Scorer, new: Scorer, rows: Rows, own_share: float) -> None:
+def transfer(start: Scorer, new: Scorer, rows: Rows, own_share: float) -> bool:
     """Give each member of `new` the encoder of its namesake in `start`, and a head to match.
 
     Args:
@@ -31,6 +31,9 @@ def transfer(start: Scorer, new: Scorer, rows: Rows, own_share: float) -> None:
         new: An untrained one, whose vocabularies extend `start`'s.
         rows: The training rows, which show how the old classes relate to the new.
         own_share: How much of its own vector a token keeps if `start` knows it too.
+
+    Returns:
+        Whether any member inherited.
 
     Raises:
         InputError: If no member has a namesake.
@@ -47,6 +50,8 @@ def transfer(start: Scorer, new: Scorer, rows: Rows, own_share: float) -> None:
     heirs = [member for member in namesakes if member.name not in mismatches]
     _report([member.name for member in new.network.members], list(sources), mismatches)
 
+    if not heirs:
+        return False
     class_map = _class_map(start, new, rows)
     for member in new.network.members:
         if member in heirs:
@@ -54,6 +59,7 @@ def transfer(start: Scorer, new: Scorer, rows: Rows, own_share: float) -> None:
         elif member.head:
             # Silent until trained, so that the untrained model says what `start` says.
             member.head.set_weights(list(map(np.zeros_like, member.head.get_weights())))
+    return True
 
 
 def _report(wanted: list[str], offered: list[str], mismatches: dict[str, str]) -> None:

@@ -6,7 +6,7 @@ from sentiment_zoo.cli.display import print_json
 from sentiment_zoo.cli.files import check_output, rows_to_label
 from sentiment_zoo.cli.models import load_model
 from sentiment_zoo.console import say
-from sentiment_zoo.data.user_files import is_missing_label
+from sentiment_zoo.data.user_files import labels_in
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.files.dates import read_dates
 from sentiment_zoo.files.people import holds_people
@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> None:
         columns.cells[table.text_column],
         read_dates(dates) if dates else None,
         groups,
-        [None if is_missing_label(label) else label for label in labels] if labels else None,
+        list(map(labels_in, labels)) if labels else None,
         group_name,
     )
     options = mood.ReportOptions(arguments.min_size, topics, arguments.examples, arguments.language)
