@@ -106,6 +106,14 @@ def test_the_papers_layers_train_in_a_stock_keras_model():
     assert losses[-1] < losses[0] / 4
 
 
+def test_ngram_logits_of_many_classes_are_those_of_few():
+    ids = random.integers(0, 9, (3, 7))
+    many, few = randomized(layers.NgramLogits(20, bits=5), ids), layers.NgramLogits(2, bits=5)
+    few(ids)
+    few.set_weights([weight[..., :2] for weight in many.get_weights()])
+    np.testing.assert_allclose(many(ids)[:, :2], few(ids), atol=1e-5)
+
+
 def test_word_embedding_conv_is_equation_9():
     x = random.normal(size=(1, 6, 4)).astype("float32")
     layer = randomized(layers.WordEmbeddingConv(3), x)

@@ -84,7 +84,7 @@ def test_intervals_hold_the_true_share_in_spite_of_the_models_mistakes(share):
     chooser = np.random.default_rng(0)
     counted = CountedShares.given(np.array([[[90, 10, 10, 90]] * 2]))
     covered = []
-    for _ in range(100):
+    for _ in range(400):
         truth = np.eye(2, dtype=bool)[(chooser.random(1_000) > share).astype(int)]
         chosen = truth ^ (chooser.random((1_000, 1)) < 0.1)
         corrected = CorrectedShares.given(chosen[:100], truth[:100], sums_to_one=True)

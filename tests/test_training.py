@@ -17,6 +17,7 @@ from sentiment_zoo.text import Corpus
 from sentiment_zoo.training.augmentation import Augmenter
 from sentiment_zoo.training.batches import Examples, as_dataset, plan_epoch
 from sentiment_zoo.training.calibration import calibrate
+from sentiment_zoo.training.checkpoint import Checkpoint
 from sentiment_zoo.training.optimizer import LazyAdam
 from sentiment_zoo.training.pooled_gradient import with_sparse_gradients
 from sentiment_zoo.training.validation import validation_scores
@@ -150,6 +151,48 @@ def test_training_resumes_exactly_and_only_from_its_own_checkpoint(fit, trained,
         np.testing.assert_array_equal(ours.numpy(), unbroken.numpy())
     fit("cnn", checkpoint_dir=tmp_path, verbose=True, learning_rate=0.01, max_epochs=1)
     assert "Resuming" not in capsys.readouterr().err
+
+
+def test_a_run_stopped_within_an_epoch_resumes_exactly(fit, trained, tmp_path, monkeypatch):
+    save = Checkpoint.save
+
+    def save_and_stop(checkpoint, progress, descent):
+        save(checkpoint, progress, descent)
+        if progress.history and progress.steps_done > 10:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patched:
+        patched.setattr("sentiment_zoo.training.checkpoint._SECONDS_BETWEEN_SAVES", 0)
+        patched.setattr(Checkpoint, "save", save_and_stop)
+        with pytest.raises(KeyboardInterrupt):
+            fit("fasttext", checkpoint_dir=tmp_path)
+    resumed, unbroken = fit("fasttext", checkpoint_dir=tmp_path), trained("fasttext")
+    assert resumed.history_ == unbroken.history_
+
+
+def test_an_edited_vector_file_starts_training_afresh(fit, tmp_path, caplog):
+    caplog.set_level("INFO", "sentiment_zoo")
+    settings = {"max_epochs": 1, "checkpoint_dir": tmp_path, "word_vectors": tmp_path / "vectors"}
+    for last in ("1", "-1"):
+        (tmp_path / "vectors").write_text(f"满意 1 0\n房间 0 0\n失望 0 {last}\n", "utf-8")
+        fit("cnn", rows=reviews(20), **settings)
+    assert "epoch 1" in caplog.text
+    assert "Resuming" not in caplog.text
+
+
+def test_a_recipe_declares_its_optimizer_and_schedule(fit, monkeypatch):
+    monkeypatch.setattr("sentiment_zoo.models.registry._architectures", {})
+    schedules = []
+
+    def plain_descent(schedule):
+        schedules.append(schedule)
+        return keras.optimizers.SGD(schedule)
+
+    recipe = {"learning_rate": 1.0, "warm_up": 0.2, "decay": True, "max_epochs": 2, "batch_size": 4}
+    sz.models.register(optimizer=plain_descent, **recipe)(sz.models.fasttext)
+    classifier = fit("fasttext", rows=reviews(20), max_epochs=None)
+    rates = [float(schedules[0](step)) for step in (0, 1, 2, 9)]
+    assert (len(classifier.history_), rates) == (2, pytest.approx([0.25, 0.75, 0.9375, 0.0625]))
 
 
 def test_xla_sees_few_shapes_however_lengths_vary():

@@ -1,13 +1,9 @@
 """Users' labels, of any type, to and from the target matrix that models learn."""
 
 import functools
-import logging
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -17,27 +13,12 @@ import pyarrow.compute as pc
 from sentiment_zoo.data.polarities import polarities_of
 from sentiment_zoo.data.texts import as_python_column, is_missing
 from sentiment_zoo.errors import InputError
+from sentiment_zoo.files.label_spelling import label_key
 
 MAX_CLASSES = 1_000
 
 # One label a row; a list of labels a row; or a row of zeros and ones.
 LabelForm = Literal["single", "lists", "indicators"]
-
-_NUMBER = re.compile(r"[+-]?(0|[1-9]\d{0,17})(\.\d{1,17})?", re.ASCII)
-
-logger = logging.getLogger(__name__)
-
-
-@functools.lru_cache(maxsize=4 * MAX_CLASSES)
-def _key_of(spelling: str) -> Hashable:
-    spelling = unicodedata.normalize("NFKC", spelling).strip().casefold()
-    spelling = {"false": "0", "true": "1"}.get(spelling, spelling)
-    return Decimal(spelling) if _NUMBER.fullmatch(spelling) else spelling
-
-
-def label_key(label: Any) -> Hashable:
-    """What spellings of one label share: `1`, `"1.0"` and `True`, or `"Good "` and `"good"`."""
-    return _key_of(str(label))
 
 
 def as_label_rows(labels: Any) -> tuple[list[list[Any]], LabelForm]:

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import Any
 
 from sentiment_zoo.files.class_names import POLARITIES, named_polarity
+from sentiment_zoo.files.label_spelling import label_key
 
-_NUMBER = re.compile(r"[+-]?\d{1,17}(\.\d{1,17})?", re.ASCII)
 _STARS = re.compile(r"star[ _]?([1-5])|([1-5一二三四五]) ?(?:星|stars?)")
 _POLARITY_OF_STARS = {1: "negative", 2: "negative", 3: "neutral", 4: "positive", 5: "positive"}
 
@@ -59,16 +60,16 @@ def scale_of(classes: Iterable[Any]) -> list[float] | None:
     return None
 
 
-def _plain(label: str) -> str:
-    return unicodedata.normalize("NFKC", label).strip().casefold().removeprefix("__label__")
+def _unwrapped(label: str) -> str | Decimal:
+    return label_key(label.strip().removeprefix("__label__"))
 
 
 def _number(label: str) -> float | None:
-    spelling = {"false": "0", "true": "1"}.get(_plain(label), _plain(label))
-    return float(spelling) if _NUMBER.fullmatch(spelling) else None
+    key = _unwrapped(label)
+    return float(key) if isinstance(key, Decimal) else None
 
 
 def _stars(label: str) -> int:
     """The stars in a label such as 五星 or star5, or else 0."""
-    found = _STARS.fullmatch(_plain(label))
+    found = _STARS.fullmatch(str(_unwrapped(label)))
     return int(unicodedata.numeric(found[1] or found[2])) if found else 0

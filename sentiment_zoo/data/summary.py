@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 
 from sentiment_zoo.data.dataset import Dataset
-from sentiment_zoo.data.labels import LabelSet, as_label_rows, label_key
+from sentiment_zoo.data.labels import LabelSet, as_label_rows
 from sentiment_zoo.data.same_text import text_key
+from sentiment_zoo.files.label_spelling import label_key
 
 
 def describe(data: Dataset) -> str:

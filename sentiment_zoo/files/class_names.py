@@ -1,7 +1,8 @@
 """The usual names of classes."""
 
 import re
-import unicodedata
+
+from sentiment_zoo.files.label_spelling import label_key
 
 POLARITIES = ("negative", "neutral", "positive")
 
@@ -21,10 +22,9 @@ _WRAPPING = re.compile(r"^__label__|[\s_-]*(语料|評論|评论|评价|样本|�
 
 def named_polarity(label: str) -> str | None:
     """The polarity that a word such as 好评 or `__label__neg` names, if any."""
-    word = unicodedata.normalize("NFKC", label).strip().casefold()
-    return _POLARITY_OF.get(_WRAPPING.sub("", word))
+    return _POLARITY_OF.get(_WRAPPING.sub("", str(label_key(label))))
 
 
 def is_class_name(label: str) -> bool:
     """Whether a word names a polarity or an emotion."""
-    return named_polarity(label) is not None or label.strip().casefold() in _EMOTIONS
+    return named_polarity(label) is not None or label_key(label) in _EMOTIONS

@@ -18,6 +18,7 @@ class Recipe:
             to fit only the head, as a linear SVM.
         optimizer: Makes a Keras optimiser from a learning rate. By default, a fast Adam.
         learning_rate: At its highest.
+        inherited_rate: The share of that rate at which an inherited encoder learns.
         warm_up: The share of all the steps over which the rate rises from zero.
         decay: Whether the rate then falls, to reach zero after `max_epochs`.
         max_epochs: Training stops here at the latest.
@@ -34,6 +35,7 @@ class Recipe:
     objective: Objective = "softmax"
     optimizer: Callable[[Any], keras.optimizers.Optimizer] | None = None
     learning_rate: float = 2e-3
+    inherited_rate: float = 1.0
     warm_up: float = 0.0
     decay: bool = False
     max_epochs: int = 20

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sentiment_zoo.data.downloads import fetch_folder
-from sentiment_zoo.data.labels import label_key
 from sentiment_zoo.data.same_text import fold
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.files.formats import open_table
+from sentiment_zoo.files.label_spelling import label_key
 from sentiment_zoo.files.text_files import read_text_file
 from sentiment_zoo.text.lexicon import Lexicon
 

@@ -16,7 +16,7 @@ import tensorflow as tf
 from sentiment_zoo.atomic import CHECKPOINT_NAME, replacing_file
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.training.descent import Descent
-from sentiment_zoo.training.devices import chiefs_value, is_chief, workers_agree
+from sentiment_zoo.training.devices import chiefs_value, in_cluster, is_chief, workers_agree
 
 _SECONDS_BETWEEN_SAVES = 300  # within an epoch
 
@@ -51,7 +51,10 @@ class Checkpoint:
     def save(self, progress: Progress, descent: Descent) -> None:
         if self._path is None:
             return
-        state = [variable.numpy() for variable in descent.variables]  # on every worker, in step
+        # Variables are copied one at a time as they are written, which spares `bert` a gigabyte.
+        state: list[Any] = descent.variables
+        if in_cluster():  # Every worker must read them, in step.
+            state = [variable.numpy() for variable in state]
         self._saved_at = time.monotonic()
         if not is_chief():
             return

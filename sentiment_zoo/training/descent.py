@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import keras
@@ -10,7 +10,7 @@ import numpy as np
 import tensorflow as tf
 
 from sentiment_zoo.errors import InputError
-from sentiment_zoo.models import Recipe
+from sentiment_zoo.models import Member, Recipe
 from sentiment_zoo.models.scorer import Scorer
 from sentiment_zoo.training.batches import Batch, Examples, as_dataset, plan_epoch
 from sentiment_zoo.training.devices import strategy_for
@@ -38,11 +38,16 @@ class Descent:
     """Trains a copy of a network's members.
 
     Keras's `fit` is not used, because it fails on batches that split unevenly among devices, and
-    on several machines.
+    on several machines. The encoders of `heirs` learn at the recipe's rate for inherited ones.
     """
 
     def __init__(
-        self, scorer: Scorer, examples: Examples, recipe: Recipe, settings: TrainingSettings
+        self,
+        scorer: Scorer,
+        examples: Examples,
+        recipe: Recipe,
+        settings: TrainingSettings,
+        heirs: Sequence[Member] = (),
     ) -> None:
         members = scorer.network.member_model()
         if settings.jit_compile:
@@ -54,12 +59,13 @@ class Descent:
         self.averaged_weights: list[np.ndarray] = []
 
         bfloat16 = settings.mixed_precision or scorer.bfloat16
-        schedule = LinearSchedule(recipe, len(self._plan) * recipe.max_epochs)
         self._strategy = strategy_for(settings.devices)
         with self._strategy.scope():
             self._model = _copy(members, bfloat16)
-            self._optimizer = (recipe.optimizer or LazyAdam)(schedule)
-            self._optimizer.build(self._model.trainable_weights)
+            self._optimizers = {
+                self._new_optimizer(share, indices): indices
+                for share, indices in _by_rate(members, heirs, recipe).items()
+            }
 
         on_gpu = bool(tf.config.list_logical_devices("GPU"))
         is_dense = on_gpu or settings.jit_compile or bfloat16
@@ -79,7 +85,7 @@ class Descent:
     @property
     def variables(self) -> list[keras.Variable]:
         """With `averaged_weights`, all that the next step depends on."""
-        return [*self._model.variables, *self._optimizer.variables]
+        return [variable for one in (self._model, *self._optimizers) for variable in one.variables]
 
     def weights(self) -> list[np.ndarray]:
         """Return the weights that should be validated and kept."""
@@ -110,6 +116,12 @@ class Descent:
             self._update_average(steps / total)
             yield Stretch(done + steps, (done + steps) / total, loss * rows_share)
 
+    def _new_optimizer(self, share: float, indices: list[int]) -> keras.optimizers.Optimizer:
+        schedule = LinearSchedule(self._recipe, len(self._plan) * self.max_epochs, share)
+        optimizer = (self._recipe.optimizer or LazyAdam)(schedule)
+        optimizer.build([self._model.trainable_weights[index] for index in indices])
+        return optimizer
+
     def _update_average(self, epochs_passed: float) -> None:
         if not self._recipe.averaged_epochs:
             return
@@ -132,8 +144,21 @@ class Descent:
     def _replica_step(self, batch: Batch) -> tf.Tensor:
         loss, gradients = self._gradients(batch)
         gradients, _ = tf.clip_by_global_norm(gradients, self._recipe.max_gradient_norm)
-        self._optimizer.apply(gradients, self._model.trainable_weights)
+        weights = self._model.trainable_weights
+        for optimizer, indices in self._optimizers.items():
+            optimizer.apply([gradients[at] for at in indices], [weights[at] for at in indices])
         return loss
+
+
+def _by_rate(
+    members: keras.Model, heirs: Sequence[Member], recipe: Recipe
+) -> dict[float, list[int]]:
+    """Group the positions of the trainable weights by their share of the learning rate."""
+    inherited = {id(weight) for heir in heirs for weight in heir.encoder().weights}
+    groups: dict[float, list[int]] = {}
+    for index, weight in enumerate(members.trainable_weights):
+        groups.setdefault(recipe.inherited_rate if id(weight) in inherited else 1, []).append(index)
+    return groups
 
 
 def _check_compilable(model: keras.Model) -> None:

@@ -38,6 +38,10 @@ def _mirrored(names: tuple[str, ...]) -> tf.distribute.Strategy:
     return tf.distribute.MirroredStrategy(names, tf.distribute.ReductionToOneDevice())
 
 
+def in_cluster() -> bool:
+    return _cluster() is not None
+
+
 def is_chief() -> bool:
     """Whether this process is the one that writes. Alone, it is."""
     cluster = _cluster()

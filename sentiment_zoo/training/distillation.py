@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from sentiment_zoo.data.labels import LabelSet, label_key
+from sentiment_zoo.data.labels import LabelSet
 from sentiment_zoo.data.user_files import open_texts
 from sentiment_zoo.errors import InputError
+from sentiment_zoo.files.label_spelling import label_key
 from sentiment_zoo.files.names import PROBABILITY_PREFIX
 from sentiment_zoo.files.writing import from_inert_cell
 

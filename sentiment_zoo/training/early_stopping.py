@@ -51,6 +51,7 @@ def descend(
         improved = error < progress.best_error - _MIN_GAIN
         progress.stale_epochs = 0 if improved else progress.stale_epochs + 1
         if error < progress.best_error:
+            progress.best_weights.clear()  # first, so that there are never two copies
             progress.best_error, progress.best_weights = error, members.get_weights()
         checkpoint.save(progress, descent)
         monitor.record(epoch, scores)

@@ -9,7 +9,8 @@ from sentiment_zoo.models import Recipe
 class LinearSchedule(keras.optimizers.schedules.LearningRateSchedule):
     """Rises from zero over the recipe's warm-up, and then stays, or falls back to zero."""
 
-    def __init__(self, recipe: Recipe, total_steps: int) -> None:
+    def __init__(self, recipe: Recipe, total_steps: int, share: float = 1.0) -> None:
+        self._highest = share * recipe.learning_rate
         self._recipe = recipe
         self._total_steps = total_steps
 
@@ -18,4 +19,4 @@ class LinearSchedule(keras.optimizers.schedules.LearningRateSchedule):
         done = (tf.cast(step, tf.float32) + 0.5) / self._total_steps
         rising = done / recipe.warm_up if recipe.warm_up else 1.0
         falling = (1 - done) / (1 - recipe.warm_up) if recipe.decay else 1.0
-        return recipe.learning_rate * tf.clip_by_value(tf.minimum(rising, falling), 0.0, 1.0)
+        return self._highest * tf.clip_by_value(tf.minimum(rising, falling), 0.0, 1.0)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sentiment_zoo.data.error_counts import count_errors
-from sentiment_zoo.models import Architecture, Recipe, TextInputs
+from sentiment_zoo.models import Architecture, Member, Recipe, TextInputs
 from sentiment_zoo.models.precision import gains_from_bfloat16
 from sentiment_zoo.models.scorer import Scorer
 from sentiment_zoo.training.batches import Examples
@@ -67,11 +67,11 @@ def train(
         seconds_before = data.vectors.seconds
         scorer = build(architecture, options, data)
         own_share = 0.5 if data.vectors.pretrained else 0
-        has_start = start is not None and transfer(start, scorer, data.train, own_share)
+        heirs = transfer(start, scorer, data.train, own_share) if start else []
         if settings.mixed_precision is not False:
             scorer = replace(scorer, bfloat16=gains_from_bfloat16(scorer.network.model))
-        course = _Course(architecture, options, scorer, data, settings)
-        trained = course.run(has_start)
+        course = _Course(architecture, options, scorer, heirs, data, settings)
+        trained = course.run()
     return trained._replace(word2vec_seconds=data.vectors.seconds - seconds_before)
 
 
@@ -97,24 +97,26 @@ class _Course:
         architecture: Architecture,
         options: Mapping[str, Any] | None,
         scorer: Scorer,
+        heirs: list[Member],
         data: TrainingSet,
         settings: TrainingSettings,
     ) -> None:
         self._scorer, self._data, self._settings = scorer, data, settings
+        self._heirs = heirs
         self._identity = architecture.name, architecture.resolve(options)
         self._recipe = settings.applied_to(architecture.recipe, len(data.targets))
         self._monitor = Monitor(architecture.name, settings.verbose, settings.log_dir)
         self._examples = training_examples(data, scorer, self._recipe.augment)
         self._members = scorer.network.member_model()
 
-    def run(self, has_start: bool) -> Trained:
+    def run(self) -> Trained:
         data, scorer = self._data, self._scorer
         if data.validation is None:
             return Trained(scorer, self._fit(None), {}, None, False, False, 0.0)
 
         validator = Validator(scorer, data.validation)
-        untrained = validator.calibrated() if has_start else None
-        first_weights = self._members.get_weights() if has_start or self._recipe.refit else []
+        untrained = validator.calibrated() if self._heirs else None
+        first_weights = self._members.get_weights() if self._heirs or self._recipe.refit else []
         history = self._fit(validator)
         calibration, probabilities = validator.calibrated()
 
@@ -172,7 +174,7 @@ class _Course:
         checkpoint: Checkpoint,
         monitor: Monitor,
     ) -> History:
-        descent = Descent(self._scorer, examples, recipe, self._settings)
+        descent = Descent(self._scorer, examples, recipe, self._settings, self._heirs)
         validate = validator.scores if validator else dict
         patience = self._settings.patience
         return descend(self._members, descent, validate, checkpoint, monitor, patience)

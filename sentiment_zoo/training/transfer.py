@@ -23,7 +23,7 @@ _ROWS_TO_MATCH_CLASSES = 1_000
 _CLASS_MAP_DEVIATION = 0.5
 
 
-def transfer(start: Scorer, new: Scorer, rows: Rows, own_share: float) -> bool:
+def transfer(start: Scorer, new: Scorer, rows: Rows, own_share: float) -> list[Member]:
     """Give each member of `new` the encoder of its namesake in `start`, and a head to match.
 
     Args:
@@ -33,7 +33,7 @@ def transfer(start: Scorer, new: Scorer, rows: Rows, own_share: float) -> bool:
         own_share: How much of its own vector a token keeps if `start` knows it too.
 
     Returns:
-        Whether any member inherited.
+        The members that inherited.
 
     Raises:
         InputError: If no member has a namesake.
@@ -51,7 +51,7 @@ def transfer(start: Scorer, new: Scorer, rows: Rows, own_share: float) -> bool:
     _report([member.name for member in new.network.members], list(sources), mismatches)
 
     if not heirs:
-        return False
+        return []
     class_map = _class_map(start, new, rows)
     for member in new.network.members:
         if member in heirs:
@@ -59,7 +59,7 @@ def transfer(start: Scorer, new: Scorer, rows: Rows, own_share: float) -> bool:
         elif member.head:
             # Silent until trained, so that the untrained model says what `start` says.
             member.head.set_weights(list(map(np.zeros_like, member.head.get_weights())))
-    return True
+    return heirs
 
 
 def _report(wanted: list[str], offered: list[str], mismatches: dict[str, str]) -> None:
