@@ -1,6 +1,7 @@
 """Users' labels, of any type, to and from the target matrix that models learn."""
 
 import functools
+import logging
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from sentiment_zoo.data.polarities import polarities_of
 from sentiment_zoo.data.texts import as_python_column, is_missing
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.files.label_spelling import label_key
+
+logger = logging.getLogger(__name__)
 
 MAX_CLASSES = 1_000
 
