@@ -107,6 +107,7 @@ def test_it_trains_with_every_switch_on(fit, arch, tmp_path):
     switches = {"max_epochs": 1, "han_only": True, "mixed_precision": True, "jit_compile": True}
     switches |= {"devices": ["CPU:0"], "checkpoint_dir": tmp_path, "log_dir": tmp_path}
     texts, labels = reviews(16)
+    labels.sort()  # A preset would get the true ones right, and be kept as it is.
     data = ([text[-6:] for text in texts], labels)  # of one length, so that XLA compiles once
 
     def train(**changes):

@@ -101,6 +101,16 @@ def test_fine_tuning_keeps_what_the_preset_knows_whatever_the_classes_are_called
     assert tuned.predict(unseen).tolist() == ["b", "a"] * 3
 
 
+def test_a_good_start_is_not_risked_on_too_few_rows_of_a_class():
+    texts, labels = reviews(400)
+    chosen = [row for row, label in enumerate(labels) if label == "negative" or row < 12]
+    tuned = sz.SentimentClassifier(verbose=False)
+    with pytest.warns(UserWarning, match="that model was kept"):
+        tuned.fit([texts[row] for row in chosen], [labels[row] for row in chosen])
+    assert tuned.score(*reviews(60, seed=1)) > 0.9
+    assert tuned.predict_proba("周末")[0, 1] < 0.2
+
+
 def test_the_held_out_rows_are_learned_in_the_end_and_not_validated_on_again(tmp_path):
     old, new = reviews(150), reviews(150, seed=1)
     settings = {"arch": "fusion_cnn_small", "max_epochs": 1, "verbose": False}

@@ -27,7 +27,7 @@ _MAX_BUCKET_BITS = 19
 _MAX_WEIGHT_BITS = 24  # With many classes, there are fewer buckets.
 
 
-@register(learning_rate=3e-3, refit=True, start_from="general")
+@register(learning_rate=3e-3, inherited_rate=0.3, refit=True, start_from="general")
 def fusion_cnn(
     text: TextInputs,
     classes: int,
@@ -36,7 +36,7 @@ def fusion_cnn(
     filters: int = 64,
     dilations: Sequence[int] = (3,),
     word_dropout: float = 0.4,
-    character_dropout: float = 0.15,
+    character_dropout: float = 0.05,
     dropout: float = 0.3,
 ) -> Network:
     """A gated CNN over characters, a dilated CNN over words, and n-grams of both."""
@@ -51,7 +51,7 @@ def fusion_cnn(
     return text.model(*(builders[name]() for name in members))
 
 
-@register(learning_rate=5e-3, refit=True, start_from="general")
+@register(learning_rate=5e-3, refit=True, start_from="general_small")
 def fusion_cnn_small(text: TextInputs, classes: int, character_dropout: float = 0.1) -> Network:
     """One narrow convolution over characters, and their n-grams. It needs no segmenter."""
     word2vec = Word2VecSettings(32, window=5, epochs=2)

@@ -32,6 +32,14 @@ def balancing_weights(targets: np.ndarray, least_share: float = _RARE_SHARE) -> 
     return (weights / weights.mean()).astype(np.float32)
 
 
+def fully_balanced(labels: LabelSet, trained_on: np.ndarray) -> LabelSet:
+    """Return the labels with priorities that make each rare class as common as the largest."""
+    counts = np.maximum(trained_on.sum(axis=0, dtype=float), 1)
+    largest = len(trained_on) - counts if labels.multi_label else counts.max()
+    rarity = np.where(counts < _RARE_SHARE * largest, largest / counts, 1)
+    return replace(labels, priorities=rarity.tolist()) if (rarity > 1).any() else labels
+
+
 def favouring_rare_classes(
     labels: LabelSet, trained_on: np.ndarray, probabilities: np.ndarray, truth: np.ndarray
 ) -> LabelSet:
@@ -40,11 +48,10 @@ def favouring_rare_classes(
     A rare class is seldom the most probable, so it is predicted at a lower probability: at most as
     much lower as would make it as common as the largest. Of equals, the strongest is taken.
     """
-    counts = np.maximum(trained_on.sum(axis=0, dtype=float), 1)
-    largest = len(trained_on) - counts if labels.multi_label else counts.max()
-    rarity = np.where(counts < _RARE_SHARE * largest, largest / counts, 1)
-    if (rarity == 1).all():
+    strongest = fully_balanced(labels, trained_on)
+    if strongest.priorities is None:
         return labels
+    rarity = np.array(strongest.priorities)
     candidates = [replace(labels, priorities=(rarity**power).tolist()) for power in _STRENGTHS]
 
     def macro_f1(candidate: LabelSet) -> float:

@@ -11,17 +11,17 @@ from sentiment_zoo.training.training_set import TrainingSet
 def diagnose(data: TrainingSet, trained: Trained) -> Iterator[str]:
     if data.skipped_rows:
         yield f"Rows skipped for having no text or no label: {data.skipped_rows:,}."
-    if data.validation is None:
-        yield (
-            "No rows were held out for validation (that takes about 100), so training ran to its "
-            "last epoch and the model's accuracy is unknown."
-        )
-        return
     if trained.kept_start:
         yield (
-            "Training did not improve on the model that it started from, so that model was kept, "
-            "with its classes matched and calibrated to your rows."
+            "Training did not improve on the model that it started from, as far as these rows can "
+            "show. So that model was kept, with its classes matched to yours."
         )
+    if data.validation is None:
+        yield (
+            "No rows were held out for validation (that takes about 100), so the model's accuracy "
+            "is unknown, and nothing could stop training early."
+        )
+        return
     scores, targets = trained.validation_scores, data.validation.targets
     majority = np.unique(targets, axis=0, return_counts=True)[1].max() / len(targets)
     # Finding a rare class is worth a little accuracy, so recall has to be near chance as well.

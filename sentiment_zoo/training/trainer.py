@@ -15,7 +15,11 @@ from sentiment_zoo.models.precision import gains_from_bfloat16
 from sentiment_zoo.models.scorer import Scorer
 from sentiment_zoo.training.batches import Examples
 from sentiment_zoo.training.checkpoint import Checkpoint
-from sentiment_zoo.training.class_balance import favouring_rare_classes, log_frequencies
+from sentiment_zoo.training.class_balance import (
+    favouring_rare_classes,
+    fully_balanced,
+    log_frequencies,
+)
 from sentiment_zoo.training.descent import Descent
 from sentiment_zoo.training.devices import chiefs_value
 from sentiment_zoo.training.early_stopping import descend
@@ -25,9 +29,12 @@ from sentiment_zoo.training.settings import TrainingSettings
 from sentiment_zoo.training.svm import fit_svm
 from sentiment_zoo.training.training_set import TrainingSet
 from sentiment_zoo.training.transfer import transfer
-from sentiment_zoo.training.validation import Validator, validation_scores
+from sentiment_zoo.training.validation import Validator, is_worse, validation_scores
 
 History = list[dict[str, float]]  # a row per epoch
+
+# With fewer validation rows outside the largest class, a start that is this good is not risked.
+_FEWEST_ROWS_TO_JUDGE, _GOOD_RECALL = 3, 0.9
 
 
 class Trained(NamedTuple):
@@ -36,7 +43,7 @@ class Trained(NamedTuple):
     # These two are of the finished model, before any refit with the validation rows.
     validation_scores: dict[str, float]
     validation_probabilities: np.ndarray | None
-    kept_start: bool  # whether training was undone, for doing worse than the starting model
+    kept_start: bool  # whether the starting model was kept, because training could not beat it
     refitted: bool
     word2vec_seconds: float
 
@@ -111,10 +118,13 @@ class _Course:
 
     def run(self) -> Trained:
         data, scorer = self._data, self._scorer
+        if self._heirs and not self._can_judge() and self._start_is_good():
+            return self._keep_start()
         if data.validation is None:
             return Trained(scorer, self._fit(None), {}, None, False, False, 0.0)
 
         validator = Validator(scorer, data.validation)
+        truth = data.validation.targets
         untrained = validator.calibrated() if self._heirs else None
         first_weights = self._members.get_weights() if self._heirs or self._recipe.refit else []
         history = self._fit(validator)
@@ -122,7 +132,7 @@ class _Course:
 
         kept_start = False
         if untrained is not None:
-            kept_start = self._error(untrained[1]) < self._error(probabilities)
+            kept_start = bool(chiefs_value(is_worse(probabilities, untrained[1], truth)))
             if kept_start:
                 calibration, probabilities = untrained
                 self._members.set_weights(first_weights)
@@ -134,16 +144,42 @@ class _Course:
             )
         scorer.network.vote.set_weights(calibration)
 
-        truth = data.validation.targets
         labels = favouring_rare_classes(data.labels, data.train.targets, probabilities, truth)
         scores = validation_scores(probabilities, truth, labels)
         scorer = replace(scorer, labels=labels)
         return Trained(scorer, history, scores, probabilities, kept_start, refitted, 0.0)
 
-    def _error(self, probabilities: np.ndarray) -> float:
-        assert self._data.validation is not None
-        scores = validation_scores(probabilities, self._data.validation.targets, self._data.labels)
-        return chiefs_value(scores["brier"])
+    def _can_judge(self) -> bool:
+        validation = self._data.validation
+        counts = validation.targets.sum(axis=0) if validation else np.zeros(1)
+        return counts.sum() - counts.max() >= _FEWEST_ROWS_TO_JUDGE
+
+    def _start_is_good(self) -> bool:
+        """Score the start on the training rows, with its own members alone voting."""
+        voters = np.array([member in self._heirs for member in self._scorer.network.members])
+        rows, vote = self._data.train, self._scorer.network.vote
+        equal_shares = vote.shares.numpy()
+        vote.shares.assign(voters / voters.sum())
+        labels = fully_balanced(self._data.labels, rows.targets)
+        scores = validation_scores(self._scorer.probabilities(rows.texts), rows.targets, labels)
+        is_good = chiefs_value(scores["macro_recall"]) >= _GOOD_RECALL
+        if not is_good:
+            vote.shares.assign(equal_shares)
+        return is_good
+
+    def _keep_start(self) -> Trained:
+        labels, held = (
+            fully_balanced(self._data.labels, self._data.train.targets),
+            self._data.validation,
+        )
+        scorer = replace(self._scorer, labels=labels)
+        probabilities = scorer.probabilities(held.texts) if held else None
+        scores = (
+            {}
+            if held is None or probabilities is None
+            else validation_scores(probabilities, held.targets, labels)
+        )
+        return Trained(scorer, [], scores, probabilities, True, False, 0.0)
 
     def _fit(self, validator: Validator | None) -> History:
         recipe, settings = self._recipe, self._settings

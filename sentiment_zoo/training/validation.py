@@ -64,3 +64,13 @@ def validation_scores(
         "macro_recall": float(summary["recall"]),
         "macro_f1": float(summary["f1"]),
     }
+
+
+def is_worse(probabilities: np.ndarray, others: np.ndarray, targets: np.ndarray) -> bool:
+    """Return whether these probabilities' Brier score trails the others' by over a standard error.
+
+    On a few dozen rows, the better of two models often trails by less.
+    """
+    gaps = np.square(probabilities - targets).sum(axis=1) - np.square(others - targets).sum(axis=1)
+    gaps *= balancing_weights(targets)
+    return bool(gaps.mean() > gaps.std() / len(gaps) ** 0.5)
