@@ -1,5 +1,6 @@
 """How often a report's intervals hold the truth, and its marked changes are real."""
 
+import re
 import time
 from datetime import date, timedelta
 
@@ -8,7 +9,6 @@ from absl import flags
 
 from sentiment_zoo import mood
 from sentiment_zoo.data import Dataset, load_corpus
-from sentiment_zoo.data.error_counts import errors_of
 from sentiment_zoo.inference.predictor import Predictor
 from sentiment_zoo.mood.changes import find_changes
 from sentiment_zoo.mood.shares import CorrectedShares, CountedShares
@@ -25,13 +25,14 @@ _TRUE_SHARES = np.linspace(0.05, 0.95, 10)
 _TEXTS, _LABELLED, _REPEATS = 1_000, 100, 20
 _WEEKS, _WEEKLY_TEXTS, _SHUFFLED_REPORTS, _PLANTED_REPORTS = 12, 250, 200, 10
 _PLANTED_SHARE, _TIMED_TEXTS = 0.08, 100_000
+_TASTES_BAD = re.compile("味道[也很太真]?(差|不好|不行|不怎么|难吃|怪)")
 
 
 def coverage(model: Predictor, rows: Dataset) -> np.ndarray:
     """Return how often each kind of interval holds the negative share, and its mean width."""
     chosen = model.labels.choose(model.probabilities(rows.texts))
     truth = model.labels.encode([[label] for label in rows.labels]) > 0
-    counted = CountedShares.given(errors_of(model.saved.record, model.labels))
+    counted = CountedShares.from_record(model.saved.record, model.labels)
     random, outcomes = np.random.default_rng(0), []
     for share in np.repeat(_TRUE_SHARES, _REPEATS):
         weights = np.where(
@@ -69,7 +70,9 @@ def finds_planted_change(model: Predictor, rows: Dataset, seed: int) -> bool:
     random = np.random.default_rng(seed)
     texts = list(random.permutation(rows.texts)[: _WEEKS * _WEEKLY_TEXTS])
     complaints = [
-        text for text, label in zip(*rows.as_pair(), strict=True) if not label and "味道" in text
+        text
+        for text, label in zip(*rows.as_pair(), strict=True)
+        if not label and _TASTES_BAD.search(text)
     ]
     first_week = int(random.integers(3, _WEEKS - 2))
     for row in range(first_week * _WEEKLY_TEXTS, len(texts)):

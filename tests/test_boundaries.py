@@ -11,7 +11,7 @@ from sentiment_zoo.training.optimizer import LazyAdam
 from tests.samples import ROOT, run_python
 
 OPTIMIZER = ROOT / "sentiment_zoo/training/optimizer.py"
-NAMED_TUPLE_METHODS = {"_asdict", "_replace"}
+NAMED_TUPLE_METHODS = {"_asdict", "_fields", "_replace"}
 
 QUIET_USE = """
 import os, sys

@@ -102,7 +102,7 @@ def test_the_user_hears_of_skipped_rows_and_of_a_useless_model():
         ({}, [["好"], ["差"]], [0, 1], "Text 1 is a list"),
         ({}, pd.DataFrame({"a": ["好"], "b": ["差"]}), [0], "one column"),
         ({}, ["好"] * 1001, range(1001), "the limit is 1,000"),
-        ({"arch": "bert"}, ["好", "差"], [0, 1], "Choose from: bert, bilstm"),
+        ({"arch": "roberta"}, ["好", "差"], [0, 1], "Choose from: bert, bilstm"),
         ({"options": {"filter": 3}}, ["好", "差"], [0, 1], "no option 'filter'"),
         ({"arch": "cnn", "options": {"filters": 0}}, ["好", "差"], [0, 1], "`filters`"),
         ({"max_epochs": 0}, ["好", "差"], [0, 1], "max_epochs must be"),
@@ -129,8 +129,8 @@ def test_what_predict_takes(trained):
 
 
 def test_scoring_against_other_labels_names_them(trained):
-    with pytest.raises(sz.InputError, match="'pos' is not among"):
-        trained("separable_cnn").score(["好"], ["pos"])
+    with pytest.raises(sz.InputError, match="'glad' is not among"):
+        trained("separable_cnn").score(["好"], ["glad"])
 
 
 def test_the_end_of_a_long_text_is_read(trained):

@@ -148,6 +148,12 @@ def test_labelled_rows_correct_each_group_without_pulling_it_to_the_mean(model):
     assert report["shares"]["negative"] == pytest.approx(1 / 6, abs=0.02)
 
 
+def test_texts_that_are_nearly_all_called_neutral_may_be_anything():
+    counted = CountedShares.given(np.array([[[70, 30, 20, 180]] * 3]), neutral=1)
+    unread, read = (np.eye(3, dtype=bool)[[0] * few + [1] * (100 - few)] for few in (2, 50))
+    assert counted.of(unread).intervals[2, 1] > 0.9 > 0.2 > counted.of(read).intervals[2, 1]
+
+
 def test_forty_texts_in_agreement_leave_doubt():
     counted = CountedShares.given(np.array([[[90, 10, 10, 90]] * 2]))
     assert counted.of(np.eye(2, dtype=bool)[[1] * 40]).intervals[0, 1] > 0.08

@@ -4,7 +4,7 @@ import itertools
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -162,7 +162,7 @@ class _Figures:
         if labels is None:
             errors = errors_of(model.saved.record, model.labels)
             method = "measured errors" if len(errors) else "sampling only"
-            counted = CountedShares.given(errors)
+            counted = CountedShares.from_record(model.saved.record, model.labels)
             return counted, counted, {"method": method, "labelled": 0}
         rows = model.labels.translate(list(labels))
         labelled = np.array(list(map(bool, rows)))
@@ -176,7 +176,9 @@ class _Figures:
             self._chosen[labelled], truth, not model.labels.multi_label
         )
         errors = outcome_counts(self._chosen[labelled], truth)[None]
-        in_parts = CountedShares.given(errors, corrects=True)
+        in_parts = replace(
+            CountedShares.given(errors, corrects=True), sums_to_one=corrected.sums_to_one
+        )
         return corrected, in_parts, {"method": "labelled rows", "labelled": len(truth)}
 
     def _by_class(self, values: np.ndarray) -> dict[str, Any]:

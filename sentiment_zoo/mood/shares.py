@@ -1,12 +1,15 @@
 """Each class's share of some texts, with an interval that allows for the model's mistakes."""
 
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.special import expit, logit
 
+from sentiment_zoo.data.error_counts import errors_of
+from sentiment_zoo.data.labels import LabelSet
 from sentiment_zoo.data.metrics import wilson_interval
+from sentiment_zoo.files.class_names import named_polarity
 
 _DRAWS = 2_000
 # A model's rates differ between its own measurements and a user's texts. In log-odds:
@@ -25,6 +28,7 @@ class CountedShares:
 
     Attributes:
         corrects: Whether the rates were measured on these very texts, and can correct the count.
+        neutral: The column of the neutral class, if there is one.
         found, claimed: Draws, `(draws, classes)`, of the share of a class's texts that the model
             finds, and of the share of the other texts that it claims for the class.
     """
@@ -32,36 +36,59 @@ class CountedShares:
     found: np.ndarray
     claimed: np.ndarray
     corrects: bool = False
+    neutral: int | None = None
+    sums_to_one: bool = True
 
     @classmethod
-    def given(cls, errors: np.ndarray, corrects: bool = False) -> Self:
+    def given(cls, errors: np.ndarray, corrects: bool = False, neutral: int | None = None) -> Self:
         """Draw the rates from counts shaped `(sets of rows, classes, 4)`; with none, be perfect."""
         classes = errors.shape[1]
         if not len(errors):
             return cls(np.ones((_DRAWS, classes)), np.zeros((_DRAWS, classes)))
         random = np.random.default_rng(0)
+        sets = random.integers(len(errors), size=_DRAWS)  # A draw takes one set for every class.
+        # Several sets of rows already show how the rates vary.
+        drift = 0 if corrects else _DRIFT / len(errors) ** 0.5
 
         def draw(counts: np.ndarray) -> np.ndarray:
-            measured = counts[counts.sum(axis=1) > 0] if counts.any() else counts
-            hits, misses = random.choice(measured, _DRAWS).T
+            is_measured = counts.sum(axis=1) > 0
+            stand_ins = random.choice(counts[is_measured] if counts.any() else counts, _DRAWS)
+            hits, misses = np.where(is_measured[sets, None], counts[sets], stand_ins).T
             rates = random.beta(hits + 0.5, misses + 0.5)
-            return expit(logit(rates) + random.normal(0, 0 if corrects else _DRIFT, _DRAWS))
+            return expit(logit(rates) + random.normal(0, drift, _DRAWS))
 
         found, claimed = (
             np.stack([draw(errors[:, column, pair]) for column in range(classes)], axis=1)
             for pair in (slice(0, 2), slice(2, 4))
         )
-        return cls(found, claimed, corrects)
+        return cls(found, claimed, corrects, neutral)
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any], labels: LabelSet) -> Self:
+        """Draw the rates from the mistakes that a model's folder records."""
+        sides = list(map(named_polarity, labels.names))
+        neutral = sides.index("neutral") if "neutral" in sides else None
+        drawn = cls.given(errors_of(record, labels), neutral=neutral)
+        return replace(drawn, sums_to_one=not labels.multi_label)
 
     def of(self, chosen: np.ndarray) -> Shares:
         """Return the shares of the texts whose predicted classes `chosen` marks."""
         counts, random = chosen.sum(axis=0), np.random.default_rng(0)
         counted = random.beta(counts + 0.5, len(chosen) - counts + 0.5, self.found.shape)
         true = (counted - self.claimed) / np.maximum(self.found - self.claimed, 1e-6)
-        low, middle, high = np.percentile(np.clip(true, 0, 1), [2.5, 50, 97.5], axis=0)
+        is_out_of_depth = self.neutral is not None and np.median(true[:, self.neutral]) >= 1
+        true = np.clip(true, 0, 1)
+        if self.sums_to_one:
+            true /= np.maximum(true.sum(axis=1, keepdims=True), 1e-6)
+        low, middle, high = np.percentile(true, [2.5, 50, 97.5], axis=0)
         values = counts / len(chosen)
         if self.corrects:
             values = middle * values.sum() / (middle.sum() or 1)
+        if is_out_of_depth:
+            # Not even texts that are all neutral give so many, so the model is out of its depth.
+            is_neutral = np.arange(len(values)) == self.neutral
+            low = np.where(is_neutral, 0, low)
+            high = np.where(is_neutral, high, np.maximum(high, values + values[is_neutral]))
         # A count below the usual false alarms would otherwise leave no doubt at all.
         least, most = wilson_interval(values, len(chosen))
         return Shares(values, np.stack([np.minimum(low, least), np.maximum(high, most)], axis=1))

@@ -9,6 +9,7 @@ import tensorflow as tf
 
 from sentiment_zoo.embeddings.priors import fill_in
 from sentiment_zoo.errors import InputError, TrainingWarning
+from sentiment_zoo.files.class_names import named_polarity
 from sentiment_zoo.layers import TokenEmbedding
 from sentiment_zoo.models import Member
 from sentiment_zoo.models.scorer import Scorer
@@ -52,7 +53,9 @@ def transfer(start: Scorer, new: Scorer, rows: Rows, own_share: float) -> list[M
 
     if not heirs:
         return []
-    class_map = _class_map(start, new, rows)
+    class_map = _map_by_name(start, new)
+    if class_map is None:
+        class_map = _learned_map(start, new, rows)
     for member in new.network.members:
         if member in heirs:
             _inherit(sources[member.name], member, class_map, own_share)
@@ -118,8 +121,18 @@ def _inherit(source: Member, member: Member, class_map: np.ndarray, own_share: f
         member.head.set_weights([weight @ class_map for weight in source.head.get_weights()])
 
 
-def _class_map(start: Scorer, new: Scorer, rows: Rows) -> np.ndarray:
-    """Learn the matrix from the old members' logits to the new, so that names do not matter."""
+def _map_by_name(start: Scorer, new: Scorer) -> np.ndarray | None:
+    """Match the classes if each new one names a different old one, as 好评 does `positive`."""
+    old, wanted = ([named_polarity(name) for name in one.labels.names] for one in (start, new))
+    is_plain = not (start.columns or start.labels.multi_label or new.labels.multi_label)
+    is_one_to_one = len(set(wanted)) == len(wanted) and all(old.count(side) == 1 for side in wanted)
+    if not (is_plain and is_one_to_one) or None in wanted:
+        return None
+    return np.array([[float(side == other) for other in wanted] for side in old])
+
+
+def _learned_map(start: Scorer, new: Scorer, rows: Rows) -> np.ndarray:
+    """Learn the matrix from the old members' logits to the new, whatever the classes are called."""
     per_class = max(_ROWS_TO_MATCH_CLASSES // rows.targets.shape[1], 2)
     rows = rows.where(((rows.targets.cumsum(axis=0) <= per_class) * rows.targets).any(axis=1))
     members = start.network.member_model()
