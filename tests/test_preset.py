@@ -44,7 +44,7 @@ def test_scores_move_the_way_a_reader_expects(general):
     negative = ["不满意", "不是很满意", "有问题", "这家店不太行", "环境很好，但是服务态度太差了"]
     assert set(general.predict(positive)) == {"positive"}
     assert set(general.predict(negative)) == {"negative"}
-    np.testing.assert_array_equal(*general.predict_proba(["服務態度很差", "服务态度很差"]))
+    np.testing.assert_array_equal(*map(general.predict_proba, ["服務態度很差", "服务态度很差"]))
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import keras
 from sentiment_zoo.errors import InputError
 from sentiment_zoo.training.checkpoint import Checkpoint, Progress
 from sentiment_zoo.training.descent import Descent
-from sentiment_zoo.training.devices import chiefs_value
+from sentiment_zoo.training.devices import chiefs_value, is_chief
 from sentiment_zoo.training.monitor import Monitor
 
 logger = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ def descend(
 ) -> list[dict[str, float]]:
     """Train, leave the best weights in `members`, and return each epoch's scores."""
     progress = Progress()
-    if checkpoint.restore(progress, descent):
+    if checkpoint.restore(progress, descent) and is_chief():
         logger.info("Resuming after epoch %d.", len(progress.history))
     while len(progress.history) < descent.max_epochs and progress.stale_epochs < max(patience, 1):
         epoch = len(progress.history) + 1
