@@ -69,7 +69,7 @@ def estimate(
     resampled = np.einsum("smr,rs->mr", over_rows, draw(RESAMPLES, seeds) / seeds)
     observed = by_seed(np.ones(rows))
     marked = truth if positive is None else truth[:, positive]
-    sizes = {name: rows if name == "accuracy" else int(marked.sum()) for name in METRICS}
+    sizes = dict.fromkeys(METRICS, rows) | dict.fromkeys(["precision", "recall"], int(marked.sum()))
     return {
         name: Estimate(observed[:, at], resampled[at], sizes[name])
         for at, name in enumerate(METRICS)
