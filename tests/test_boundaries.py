@@ -15,7 +15,8 @@ NAMED_TUPLE_METHODS = {"_asdict", "_fields", "_replace"}
 
 QUIET_USE = """
 import os, sys
-del os.environ["TF_NUM_INTRAOP_THREADS"]
+os.environ.pop("TF_NUM_INTRAOP_THREADS", None)
+os.environ.pop("TF_ENABLE_ONEDNN_OPTS", None)
 import sentiment_zoo as sz
 from tests.samples import reviews
 sz.load().explain("不错")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
@@ -27,7 +28,7 @@ def start_tensorflow(for_bert: bool) -> None:
     The small networks' ops run faster side by side than each split among the cores, and oneDNN
     spends longer preparing each new shape than it saves. BERT needs every thread, and oneDNN.
     """
-    if not for_bert:
+    if not for_bert and "tensorflow" not in sys.modules:  # Later, it would only mislead.
         os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
         os.environ.setdefault("TF_NUM_INTRAOP_THREADS", str(max((os.cpu_count() or 1) // 2, 1)))
     import_tensorflow()
